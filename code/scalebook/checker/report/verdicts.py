@@ -9,23 +9,29 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
 
+from scalebook.checker.document.pieces import Piece
+
 
 class Verdict(StrEnum):
     """From best to worst."""
 
     PROVED = "proved"
+    CONDITIONAL = "conditional"
+    ASSUMED = "assumed"
     NOT_SHOWN = "not shown"
     REFUTED = "refuted"
     UNREADABLE = "unreadable"
 
     @property
     def exit_status(self) -> int:
-        return {Verdict.PROVED: 0, Verdict.UNREADABLE: 2}.get(self, 1)
+        return {Verdict.PROVED: 0, Verdict.CONDITIONAL: 0, Verdict.UNREADABLE: 2}.get(self, 1)
 
 
 def worst(verdicts: Iterable[Verdict]) -> Verdict:
-    """The worst of the verdicts. Having none at all is unreadable."""
-    return max(verdicts, key=list(Verdict).index, default=Verdict.UNREADABLE)
+    """`assumed` counts only if nothing else is there. Having no verdict at all is unreadable."""
+    found = set(verdicts)
+    checked = found - {Verdict.ASSUMED} or found
+    return max(checked, key=list(Verdict).index, default=Verdict.UNREADABLE)
 
 
 @dataclass(frozen=True)
@@ -47,6 +53,11 @@ class StepReport:
     opens_chain: bool = False  # False when the left side is the previous step's right side
     read_as_tex: str = ""  # the step as it was read, with a bracket around every operation
     sorts: tuple[tuple[str, str], ...] = ()  # each letter, and what it was taken to be
+    # The rest is for a document.
+    unstated: tuple[str, ...] = ()  # the conditions of a conditional step
+    readings: tuple[str, ...] = ()  # choices that were made, such as "$x(x + 4)$ is a product"
+    uses: tuple[int, ...] = ()  # the lines of the text that it rests on
+    piece: int = -1  # the position of its formula among the report's pieces
 
     def as_json(self) -> dict[str, Any]:
         return {
@@ -58,6 +69,9 @@ class StepReport:
             "message": self.message,
             "read_as": self.read_as_tex,
             "sorts": dict(self.sorts),
+            "unstated": list(self.unstated),
+            "readings": list(self.readings),
+            "uses": list(self.uses),
         }
 
 
@@ -88,12 +102,22 @@ class DerivationReport:
 
 
 @dataclass(frozen=True)
+class Taken:
+    """Something that a document says, and that later steps may use."""
+
+    line: int
+    words: str
+
+
+@dataclass(frozen=True)
 class Report:
     """One file's derivations."""
 
     file: str
     text: str  # as read: no byte-order mark, and `\n` ends each line
-    derivations: tuple[DerivationReport, ...]
+    derivations: tuple[DerivationReport, ...]  # a document has one, with all its steps
+    pieces: tuple[Piece, ...] = ()  # only a document has any
+    taken: tuple[Taken, ...] = ()
 
     @property
     def steps(self) -> tuple[StepReport, ...]:
@@ -105,4 +129,5 @@ class Report:
 
     def as_json(self) -> dict[str, Any]:
         steps = [step.as_json() for step in self.steps]
-        return {"file": self.file, "verdict": self.verdict.value, "steps": steps}
+        taken = [{"line": each.line, "words": each.words} for each in self.taken]
+        return {"file": self.file, "verdict": self.verdict.value, "steps": steps, "taken": taken}
