@@ -27,6 +27,8 @@ _FRONT_MATTER = re.compile(
     r"(---|\+\+\+)[ \t]*\n(?=[\w-]+ ?[:=])(.*?\n)(?:\1|\.\.\.)[ \t]*$", re.S | re.M
 )
 _TITLE = re.compile(r"""^title ?[:=][ \t]*+["']?(.*[^"'\s])""", re.M)
+# CommonMark leaves this as it is if it ends in punctuation and no space follows, as in Chinese.
+_BOLD = re.compile(r"\*\*([^*\s][^*]*+)\*\*")
 _STYLES = {"strong": "strong", "em": "emphasis"}
 
 
@@ -91,7 +93,8 @@ class _Reader:
             if token.tag in depths:
                 depths[token.tag] += token.nesting
             elif token.type == "text":
-                self._words(token.content, style)
+                for number, words in enumerate(_BOLD.split(token.content)):
+                    self._words(words, "strong" if number % 2 else style)
             elif token.type == "text_special":
                 self._found.prose(
                     Text.at(token.content, self._locate(token.markup).origin()), style
