@@ -237,7 +237,8 @@ FRAGMENTS = [
     *r"""$ $$ \[ \] \( \) \\ \\[ { } [ ] ( ) % # #1 & * ** _ ` ``` ```math ```{prf:proof} ::: > - |
     :::{math} <!-- --> <math> </math> <br> &amp; &#0; {\displaystyle \begin{align} \end{align} \def
     \begin{proof} \begin{document} \end{document} \begin{verbatim} \newcommand \let \a \a \item \
-    \iffalse \text{ \section \verb \" \ensuremath x = 1 Then 设 --- ![ ]( &#11808;7&#11809;""".split(),
+    \iffalse \text{ \section \verb \" \ensuremath x = 1 Then 设 --- ![ ](
+    &#11808;7&#11809;""".split(),
     *["\n", "\n", "\n\n", " ", "    ", "\t", "\0", "% given:"] * 3,
 ]
 
