@@ -114,7 +114,8 @@ class Chaining:
             return False
         if wording.states_a_condition(clause.words):
             return True
-        if self._main is None and not (clause.words and self._margin):
+        adds_to_the_margin = self._margin is not None and (clause.words or "," in clause.before)
+        if self._main is None and not adds_to_the_margin:
             return _is_ranged(clause) and GAP in clause.before
         if not clause.has_sign:
             return bool(clause.words) or self._margin is not None

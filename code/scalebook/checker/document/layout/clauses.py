@@ -25,7 +25,7 @@ from scalebook.checker.syntax.tokens import Token
 _JOINING_WORDS = {r"\land": "and", r"\lor": "or", r"\forall": wording.FOR_ALL}
 _NUMBERING = re.compile(r"\((\d[\d.]*[a-z]?|(?:\\cdot|\\star|\\dagger)+)\)")
 _THICK_SPACE = re.compile(r"\\[; ]|~")
-_TAKE_AN_EVENT = {"P", "p", "r", "I", "1", "E", r"\Pr", r"\E", "}"}
+_TAKE_AN_EVENT = {"P", "p", "r", "I", "1", "E", r"\Pr", r"\E"}
 
 Item = list[Token]  # one token, or a whole group in brackets
 
@@ -175,7 +175,8 @@ class Clauses:
 
     def _is_prose(self, position: int) -> bool:
         words, following = content(self._items[position][0]), self._following(position)
-        if self._previous in SIGNS | OPERATORS and not wording.is_connective(words):
+        is_aside = bool(self._blanks) and wording.is_connective(words)
+        if self._previous in SIGNS | OPERATORS and not is_aside:
             return False
         if not wording.is_name(words):
             is_a_subject = not self._current.tokens and following in SIGNS and words[0].isalpha()
@@ -184,7 +185,8 @@ class Clauses:
             return self._is_aside and following == "("
         if self._current.tokens:
             token = self._items[position][0]
-            return bool(self._blanks) or self._formula[token.start].isspace() or " " in words
+            is_spaced = self._formula[token.start].isspace() and not words.isupper()
+            return bool(self._blanks) or is_spaced or " " in words
         return self._is_aside or len(self._clauses) > 1 or bool(self._current.words)
 
     def _took_an_aside(self, position: int) -> bool:
@@ -207,7 +209,8 @@ class Clauses:
             else:
                 self._current.number = written
             return True
-        if clause.has_sign and self._previous not in _TAKE_AN_EVENT:
+        last = [token.text for token in clause.tokens[-2:] if token.text != "}"][-1:]
+        if clause.has_sign and _TAKE_AN_EVENT.isdisjoint(last):
             is_apart |= bool(
                 _THICK_SPACE.search(self._formula, clause.tokens[-1].end, item[0].start)
             )

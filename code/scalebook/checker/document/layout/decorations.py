@@ -111,6 +111,9 @@ class Undecorated:
 
     def _keep_grouped(self, command: int, argument: int, after: int) -> None:
         """A brace under a sum groups it on the page, so it becomes a pair of brackets."""
+        if argument not in self._braces.closer:
+            self._unwrap(command, argument)
+            return
         inside = self._braces.inside(argument)
         texts = {inside[position].text for position in outermost(inside)}
         before = command - 1
@@ -128,7 +131,7 @@ class Undecorated:
                 self._tokens[position] = added(bracket, self._tokens[position].start)
         else:
             self._unwrap(command, argument)
-            if argument in self._braces.closer and command not in self._braces.arguments:
+            if command not in self._braces.arguments:
                 self._dropped.update((argument, self._braces.closer[argument]))
 
     def _stack(self, position: int, command: str) -> None:

@@ -30,9 +30,21 @@ def with_lists_joined(clauses: list[Clause]) -> list[Clause]:
         for other in clauses[position + 1 : end]:
             clause.tokens += [added(",", other.tokens[0].start), *other.tokens]
             clause.has_sign |= other.has_sign
+        if joined and _is_listed(clause):
+            _share_bounds(joined[-1], clause)
         joined.append(clause)
         position = end
     return joined
+
+
+def _share_bounds(first: Clause, second: Clause) -> None:
+    """`0 < a, b < 1` bounds both letters on both sides."""
+    if len(first.tokens) == len(second.tokens) == 3:
+        (lower, below, a), (b, above, upper) = first.tokens, second.tokens
+        is_rising = {below.text, above.text} <= {"<", r"\le"}
+        if is_rising and lower.is_number and a.is_letter and b.is_letter and not upper.is_letter:
+            first.tokens += [above, upper]
+            second.tokens[:0] = [lower, below]
 
 
 def _is_listed(clause: Clause) -> bool:

@@ -160,7 +160,8 @@ class _Fonts:
             read = self._word([token for token in letters if token.text not in "-."], font)
         else:
             read = self.applied(inside, font)
-        return [replace(read[0], start=command.start, after_gap=command.after_gap), *read[1:]]
+        start = min(command.start, read[0].start)
+        return [replace(read[0], start=start, after_gap=command.after_gap), *read[1:]]
 
     def _script_letter(self, command: Token, inside: list[Token]) -> list[Token]:
         if not (_is_latin(inside[0]) and text_at(inside, 1) in (*SCRIPTS, "(")):
@@ -212,7 +213,7 @@ def _in_font(token: Token, font: str) -> Token:
 def _with_transposes(tokens: list[Token]) -> list[Token]:
     kept = list(tokens)
     for position, token in enumerate(tokens):
-        if token.text == "T" and token.font == "upright":
+        if token.text == "T" and token.font in ("upright", "bold"):
             before = position - 1
             while text_at(tokens, before) in ("{", "-"):
                 before -= 1

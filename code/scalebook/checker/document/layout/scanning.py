@@ -13,7 +13,6 @@ from scalebook.checker.document.layout.symbols import (
     ROW_END,
     added,
 )
-from scalebook.checker.syntax import limits
 from scalebook.checker.syntax.tokens import SPACING, Token, tokenize
 
 _SPELLINGS = {
@@ -104,7 +103,6 @@ class Scan:
         self.tokens: list[Token] = []
         self.reasons: list[tuple[int, int]] = []
         self._formula = formula
-        self._depth = 0
         self._mathematics(0, len(formula))
 
     def _mathematics(self, start: int, end: int) -> None:
@@ -148,15 +146,12 @@ class Scan:
     def _text_command(self, found: re.Match[str], limit: int) -> int:
         command, start = found["command"], found.end()
         end = self._closing_brace(start, limit)
-        if end is None or self._depth >= limits.MAX_NESTING:
+        if end is None:
             message = f"this \\{command}{{ is never closed; add }}"
-            if end is not None:
-                message = f"text passes the limit of {limits.MAX_NESTING} levels; write it flat"
             self.tokens.append(Token("?", *found.span()).refused(message))
-            return limit if end is None else end + 1
+            return limit
         opening, closing = Token("{", start - 1, start), Token("}", end, end + 1)
         inside = self._formula[start:end]
-        self._depth += 1
         if command.startswith("tag") and (number := _NUMBERING.fullmatch(inside)):
             self.tokens.append(Token(f"{LABEL}{number[1]}}}", found.start(), end + 1))
         elif command.startswith("tag") or command.endswith("intertext"):
@@ -173,7 +168,6 @@ class Scan:
             self.tokens.append(closing)
         else:
             self._words(start, end)
-        self._depth -= 1
         return end + 1
 
     def _closing_brace(self, start: int, limit: int) -> int | None:

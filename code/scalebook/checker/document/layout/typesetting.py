@@ -18,6 +18,7 @@ from scalebook.checker.syntax.tokens import Token
 _SPACE = re.compile(r"(?:\s|\\[,;:! ]|~|\\(?:no)?limits)*+")
 _STRUCTURE = re.compile(r"\\(?:left|right)(?![a-zA-Z])|\\.|[{}]", re.DOTALL)
 _LAYOUT = re.compile(r"[%&$]|\\\\|\\(?:begin|end|label|tag|nonumber|notag|middle|text|mbox)")
+_OPENER_OF = {"}": "{", r"\right": r"\left"}
 _SIZE = re.compile(r"\\(?:left|right|middle)(?![a-zA-Z])\s*\.?")
 
 
@@ -54,7 +55,7 @@ def _source(token: Token, formula: str) -> str:
         return token.text + " " * token.text[-1].isalpha()
     if token.text == END_CASES and "cases" not in written:
         return written + r"\right."
-    return written.partition("%")[0] if written.startswith("%") else written or token.text
+    return r"\%" if written.startswith("%") else written or token.text
 
 
 def _is_whole(written: str) -> bool:
@@ -63,7 +64,6 @@ def _is_whole(written: str) -> bool:
     for found in _STRUCTURE.findall(written):
         if found in ("{", r"\left"):
             opened.append(found)
-        elif found in ("}", r"\right"):
-            if not opened or (opened.pop() == "{") != (found == "}"):
-                return False
+        elif found in _OPENER_OF and (not opened or opened.pop() != _OPENER_OF[found]):
+            return False
     return not opened
