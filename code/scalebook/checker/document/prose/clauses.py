@@ -19,6 +19,10 @@ _NEW_SUBJECT = phrases(
 _AFTER_DISPLAY = phrases(r"(?:, )?(?:and|be|denotes?|as well as|ie|or|D)")
 _VERB = phrases(r"is|are|equals|can|has|will")
 _DESCRIBING = phrases(r"(?:is|are) (?:an?|the|known|fixed|constant)")
+_COMPARING = set(
+    "together combined combining comparing compare agrees consistent coincides this start starting"
+    " begin along up".split()
+)
 
 
 @dataclass
@@ -76,6 +80,7 @@ class _Cutter:
             earlier = phrase.spelling(index - 2) if before in (",", ":") else before
             is_last = index + 2 >= len(phrase) and phrase.spelling(index + 1) in ("", ".")
             is_fronted = clause.is_subordinate and not clause.is_trailing
+            is_fronted &= phrase.spelling(clause.start) != "given" or before == ":"
             return earlier == looks.RELATION or (is_fronted and is_last and clause.kind != "where")
         if not clause.is_subordinate or clause.kind == "where":
             is_listing = clause.kind == "where" or not clause.has_statement
@@ -115,6 +120,8 @@ class _Cutter:
             self.default = Role.GOAL
             self.has_hypotheses = self.has_hypotheses or (not is_goal and index == 0)
             self._open(index, Role.GOAL, kind)
+        elif kind == "iff":
+            self._equivalence(index)
         elif kind == "deny":
             if clause.is_subordinate or self.phrase.spelling(index) in ("instead", "rather"):
                 self._qualify(index, Role.MENTION, kind)
@@ -125,27 +132,35 @@ class _Cutter:
         elif kind == "let":
             if clause.kind == "if" and not clause.has_statement:
                 return  # "if we let" is still a condition
-            is_concluded = is_goal and self.main.kind in ("then", "goal")
             is_verb = self.phrase.spelling(index - 1) in ("S", "that", "which", "to")
-            if not (clause.role == Role.MENTION or (is_verb and (is_goal or is_concluded))):
+            if not (clause.role == Role.MENTION or (is_verb and is_goal)):
                 self._open(index, Role.INTRODUCED, kind)
         elif kind in ("then", "have", "break"):
             self._conclude(kind, index)
         elif kind == "such that":
             before = self.phrase.spelling(index - 1)
-            if before in (",", looks.DISPLAY) and clause.has_statement:
-                if not (is_goal and clause.role == Role.INTRODUCED):
-                    self._conclude("then", index)
+            is_hypothesis = is_goal and clause.role == Role.INTRODUCED
+            if before in (",", looks.DISPLAY) and clause.has_statement and not is_hypothesis:
+                self._conclude("then", index)
         elif not is_goal and clause.role != Role.MENTION:
             self._outside_goal(kind, index)
+
+    def _equivalence(self, index: int) -> None:
+        """Neither side of "if and only if" is asserted."""
+        role = Role.GOAL if self.default == Role.GOAL else Role.MENTION
+        clause = self.clauses[-1]
+        is_about_equality = self.phrase.spelling(index) in ("with", "equality")
+        if not is_about_equality and (clause.kind != "let" or role == Role.MENTION):
+            clause.role = role
+        self._open(index, role, "iff")
 
     def _conclude(self, kind: str, index: int) -> None:
         clause = self.clauses[-1]
         is_word = self.phrase.spelling(index) in ("we", "it", "but")
         is_premise = clause.role in (Role.INTRODUCED, Role.CONDITION, Role.MENTION)
-        if is_word and is_premise and not clause.has_statement:
-            if self.phrase.spelling(index - 1) in ("if", "that", "suppose", "assume", "when"):
-                return  # "suppose we have"
+        is_embedded = self.phrase.spelling(index - 1) in ("if", "that", "suppose", "assume", "when")
+        if is_word and is_premise and is_embedded and not clause.has_statement:
+            return  # "suppose we have"
         if kind != "then" and clause.role == Role.MENTION and is_word and not clause.has_statement:
             return
         if self.default in (Role.GOAL, Role.MENTION):
@@ -177,6 +192,8 @@ class _Cutter:
             follows_formula = phrase.spelling(index - 1 - (phrase.spelling(index - 1) == ","))
             if index == 0 and not is_goal and phrase.spelling(end) not in _STATED:
                 self._subordinate("since", index, end)
+            elif is_goal and index > 0 and self._is_property(end):
+                return  # "then Y is normal, with E[Y] = 0" is still the conclusion
             elif index == 0 or follows_formula in _STATED:
                 self._qualify(index, Role.INTRODUCED, "with" if index == 0 else "where")
             elif clause.role == Role.CLAIM and phrase.spelling(index - 1) not in _COMPARING:
@@ -188,11 +205,19 @@ class _Cutter:
             self.runs_to_then |= kind == "if" and bool(phrase.match(_THEN_FOLLOWS, end))
         elif kind == "where":
             self._qualify(index, Role.INTRODUCED, kind)
+        elif kind == "letting" and is_goal and not is_opening:
+            self._qualify(index, Role.CONDITION, kind)
         elif kind == "letting":
             self._qualify(index, self._role_of_setting(index, end), kind)
         elif not is_goal:
             self.is_derived = True
             self._qualify(index, Role.QUOTED if kind == "since" else Role.SUBSTITUTION, kind)
+
+    def _is_property(self, index: int) -> bool:
+        """Whether a relation stands there that is about more than a symbol."""
+        formula = self.phrase.words[index].formula if index < len(self.phrase) else None
+        is_relation = self.phrase.spelling(index) == looks.RELATION
+        return is_relation and formula is not None and looks.named_by(formula) is None
 
     def _role_of_setting(self, index: int, end: int) -> Role:
         formula = self.phrase.words[end].formula if end < len(self.phrase) else None
@@ -203,9 +228,3 @@ class _Cutter:
         if looks.is_lone(formula):
             return Role.CONDITION  # "taking n = 1" looks at one point
         return Role.EQUATION if looks.has_zero_side(formula) else Role.INTRODUCED
-
-
-_COMPARING = set(
-    "together combined combining comparing compare agrees consistent coincides this start starting"
-    " begin along up".split()
-)

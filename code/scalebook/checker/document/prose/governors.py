@@ -7,9 +7,10 @@ _SHOW = r"(?:show|prove|verify|establish|demonstrate)"
 
 # The first kind that matches wins.
 _GOVERNORS = {
-    "nothing": r"with respect to|as well as|so far|if and only if|only if|iff|even if|as if"
+    "nothing": r"with respect to|as well as|so far|even if|as if"
     r"|(?:for|as an) (?:example|instance)|(?:the|a|this|data|training|test|empty) set"
     r"|(?:can|may) be (?:shown|proved|verified) that|by definition",
+    "iff": r"if and only if|only if|iff|(?:with )?equality (?:holds )?(?:if|when)",
     "deny": r"(?:not (?:\w+ )?(?:true|the case|follow|imply|mean|say|claim)|false) that|whether"
     r"|(?:cannot|can't|not|don't|doesn't|never) (?:\w+ )?(?:have|conclude|write|assume|say|imply)"
     r"|need not|instead of|rather than|not(?= [RD] )|tempt(?:ing|ed) to|might (?:think|expect)"
@@ -23,7 +24,8 @@ _GOVERNORS = {
     "equation": rf"{_WE}?(?:solve|solving|find|determine|require)|(?:roots?|solutions?) (?:of|to)"
     r"|the (?:\w+ ){0,2}(?:equations?|conditions?|constraints?)(?: is| are)?(?= (?:: )?[RD] )"
     r"|subject to|there (?:exists?|is an?|is some)",
-    "substitute": rf"{_WE}?(?:substitut(?:e|ing|ion)|plug(?:ging)?|chang(?:e|ing) (?:of )?variables?)",
+    "substitute": rf"{_WE}?(?:substitut(?:e|ing|ion)|plug(?:ging)?"
+    r"|chang(?:e|ing) (?:of )?variables?)",
     "let": rf"{_WE}?(?:let(?! us)|suppose|assume|define|denote|consider|fix|introduce"
     r"|(?:minimi|maximi)[sz]e|(?:put|set|take|choose|pick)(?= (?:: )?[RD] ))"
     r"|write(?<=^write)|induct(?:ive|ion) hypothesis(?= :| is)|we are given",
@@ -34,7 +36,7 @@ _GOVERNORS = {
     "with": r"with",
     "if": r"if|when|whenever|provided|as long as|in case",
     "for": r"for(?= (?:all|any|each|every|some) )|(?:for|at)(?= (?:[a-z]+ ){0,3}R )"
-    r"|(?:for|as)(?= [RD] )|for(?= (?:positive|negative|real|nonzero|fixed|non \w+) S )"
+    r"|as(?= R [,.] )|for(?= (?:positive|negative|real|nonzero|fixed|non \w+) S )"
     r"|under(?= the (?:null|assumption|condition))|case(?: \w+)?(?: [:.(])?(?= R )",
     "since": r"since|because|using|applying|recalling|noting|recogni[sz]ing|due to|by(?<=^by)",
     "recall": r"recall|remember|(?:we|i) know|known that|(?:states?|says|tells us) that"
@@ -46,20 +48,22 @@ _GOVERNORS = {
     r"|becomes?|(?:simplifies|reduces) to|(?:which|this|that) (?:means|shows|proves)"
     rf"|{_WE}(?:get|obtain|find that|conclude|deduce|arrive at|see)|to (?:get|obtain)",
     "have": rf"{_WE}(?:have|has|write|compute)|it holds|(?:note|notice|observe) that|similarly",
-    "break": r";|but|however|we|it is",
+    "break": r";|but|however|we|it is|which(?<=, which)",
 }
 _PATTERNS = {kind: phrases(pattern) for kind, pattern in _GOVERNORS.items()}
 _ANY = phrases("|".join(_GOVERNORS.values()))
 
 MISTAKE = phrases(
     r"(?:common|typical|frequent|classic|the|my|a) (?:mistake|misconception|fallacy|pitfall)"
-    r"|(?:common|typical|frequent|classic) error|incorrect(?:ly)?|wrongly|mistakenly|erroneous(?:ly)?"
+    r"|(?:common|typical|frequent|classic) error|incorrect(?:ly)?"
+    r"|wrongly|mistakenly|erroneous(?:ly)?"
     r"|[RD] (?:, )?(?:which )?(?:is (?:wrong|false|not (?:\w+ )?(?:true|correct|valid))|fails"
     r"|(?:does|need|may) not (?:\w+ )?hold)|wrong (?::|to)|true or false|prove or disprove"
 )
 CONTRADICTION = phrases(
     r"(?:for|by|towards?|seeking) (?:the sake of |way of )?(?:a )?contradiction|suppose not"
-    r"|(?:suppose|assume) (?:, )?(?:(?:to|on) )?the (?:contrary|opposite)|(?:suppose|assume) otherwise"
+    r"|(?:suppose|assume) (?:, )?(?:(?:to|on) )?the (?:contrary|opposite)"
+    r"|(?:suppose|assume) otherwise"
 )
 
 

@@ -68,7 +68,7 @@ def members_of(names: Text) -> list[Text]:
 def is_lone(relation: Text) -> bool:
     """Whether it only gives a symbol a number, as `x = 0` does."""
     sides = _split(relation, _SIGN)
-    is_pair = len(sides) == 2 and "(" not in sides[0].string
+    is_pair = len(sides) == 2 and not re.search(r"[(^']", relation.string)
     return is_pair and _is_names(sides[0]) and look_of(sides[1]) in (NUMBER, SYMBOL)
 
 

@@ -24,6 +24,8 @@ _CASE = phrases(
     r"case (?:\d+|[a-z]|[ivx]+|R)|otherwise|conversely|base case"
     r"|induct(?:ive|ion) step|in the (?:other|second|third|remaining) case"
 )
+_SETS_UP = phrases(r"let|suppose|assume|consider")
+_WORK = phrases(r"D|show|prove|find|compute|derive|then")
 _FINISHED = phrases(r"qed|q e d|[∎□■◻]|(?:this|which) (?:completes|concludes|finishes) the proof")
 _STATES_MORE = phrases(r"then|let|suppose|assume|moreover|further(?:more)?|also|if|in particular")
 
@@ -41,6 +43,7 @@ class Line:
     phrase: Phrase
     opens_paragraph: bool
     is_item: bool
+    is_title: bool = False
 
 
 @dataclass
@@ -66,7 +69,9 @@ def _bounded(stretch: Stretch) -> list[Stretch]:
     """A statement with no proof after it ends with its paragraph."""
     if stretch.mode == Mode.TEXT or stretch.is_bounded:
         return [stretch]
-    lines = [(i, entry) for i, entry in enumerate(stretch.entries) if isinstance(entry, Line)]
+    lines = [
+        (i, e) for i, e in enumerate(stretch.entries) if isinstance(e, Line) and not e.is_title
+    ]
     for index, line in lines[1:]:
         if line.opens_paragraph and not line.is_item and not line.phrase.match(_STATES_MORE):
             before, after = stretch.entries[:index], stretch.entries[index:]
@@ -80,6 +85,7 @@ class _Outline:
         self._lead = ""  # the last one, which numbered items are read under
         self._blocks: list[str] = []
         self._is_announced = False  # the sentence before leads into a list
+        self._has_work = False  # since the last item
 
     def add_mark(self, mark: Mark) -> None:
         piece = mark.piece
@@ -108,6 +114,8 @@ class _Outline:
         lead, length = _lead_of(phrase, is_heading, opening is not None)
         if lead:
             self._open(lead, start)
+            if any(word.formula for word in phrase.words[:length]):
+                self.stretches[-1].entries.append(Line(phrase[:length], False, False, True))
             phrase = phrase[length:]
         elif is_heading:
             self._lead = ""
@@ -117,11 +125,7 @@ class _Outline:
             )
         label = phrase.after(_NUMBERED) or phrase.after(_LETTERED)
         if not is_heading and self.stretches[-1].mode == Mode.TEXT:
-            is_numbered = bool(phrase.match(_NUMBERED)) or (is_item and _is_numbered(opening))
-            if is_numbered and not (self._lead or self._is_announced or self._blocks[1:]):
-                self._cue("part", start)
-            elif phrase.match(_CASE) or ((label or is_numbered) and not self._is_announced):
-                self._cue("case", start)
+            self._divide(phrase, opening if is_item else None, start)
         is_item = is_item or label > 0
         if not is_item and opening or phrase.spelling(len(phrase) - 1) == ":":
             self._is_announced = phrase.spelling(len(phrase) - 1) in (":", "that", "where")
@@ -129,6 +133,21 @@ class _Outline:
             self.stretches[-1].entries.append(Line(phrase[label:], opening is not None, is_item))
         if phrase.find(_FINISHED) < len(phrase):
             self._cue("end of proof", sentence.words[-1].start)
+
+    def _divide(self, phrase: Phrase, item: Piece | None, start: int) -> None:
+        """A numbered item is a problem of its own in a sheet, and a case anywhere else."""
+        is_numbered = bool(phrase.match(_NUMBERED))
+        if item:
+            # Where the marker is lost, an item that follows finished work starts afresh.
+            is_afresh = self._has_work and (self._lead == "proof" or bool(phrase.match(_SETS_UP)))
+            is_numbered |= item.text.string.strip()[:1].isdigit() or is_afresh
+        if is_numbered and not (self._lead or self._is_announced):
+            self._cue("part", start)
+        elif phrase.match(_CASE) or (
+            (is_numbered or phrase.match(_LETTERED)) and not self._is_announced
+        ):
+            self._cue("case", start)
+        self._has_work = (self._has_work and not item) or bool(_WORK.search(phrase.string))
 
     def _open(self, lead: str, start: int) -> None:
         if lead == "proof":
@@ -143,10 +162,6 @@ class _Outline:
 
     def _cue(self, kind: str, start: int) -> None:
         self.stretches[-1].entries.append(Cue(kind, start))
-
-
-def _is_numbered(item: Piece | None) -> bool:
-    return item is not None and item.text.string.strip()[:1].isdigit()
 
 
 def _lead_of_block(block: Piece) -> str:

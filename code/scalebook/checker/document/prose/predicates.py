@@ -32,7 +32,8 @@ _DISTRIBUTED = phrases(r"distribution|distributed|L")
 _OWN_PART_ENDS = phrases(r"of (?!success|size|[SN\d]|zero|one)\w+|that|which|whose|given|if|when")
 _SHAPE = phrases("H")
 _HARMLESS = phrases(
-    r"[:D(]|ie|for (?:all|each|every)|of (?:size|length|dimension) [SNH]|with respect"
+    r"[:D(]|ie|for (?:all|each|every)|of (?:size|length|dimension) [SNH]"
+    r"|with (?:respect|[RD])"
 )
 _JOINT = ("independent", "iid", "uncorrelated")
 _STATISTICS = ("sample mean", "sample variance", "sample covariance")
@@ -54,7 +55,8 @@ def facts_of(subjects: tuple[Text, ...], said: Phrase, has_written_law: bool) ->
     split = said.find(_TAIL)
     head, tail = said[:split], said[split:]
     if said.match(_IS_COUNT):
-        return [Fact(subjects, "natural")]
+        is_outcome = any(subject.string[0] in "xyzXYZ" for subject in subjects)  # which may be zero
+        return [Fact(subjects, "described" if is_outcome else "natural")]
     moments = _as_moment(subjects, head, tail)
     traits = traits_in(_without_law(head))
     if tail.match(_RESTRICTS) and head.find(laws.NAME) == len(head):

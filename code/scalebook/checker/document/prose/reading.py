@@ -14,6 +14,10 @@ _OPENS_WITH_CONDITION = phrases(
     r"(?:(?:and|but|also|now|next|similarly|first|finally|,) ){0,3}(?:if|when|for|at|case)"
 )
 _ALTERNATIVE = phrases(r"(?:if|when|for)(?: [^ ,]+){0,6}? [RSD]")
+_SUPPOSES = phrases(
+    r"(?:(?:moreover|further|furthermore|also|,) ){0,2}(?:let|suppose|assume|consider)"
+)
+_CONCLUDES = phrases(r"then|we have|it holds|show that|it follows|so|hence|thus")
 _LEADS_ON = (":", "that", "where", "let", "suppose", "assume")
 
 
@@ -30,14 +34,18 @@ class _Reader:
         self._count = 0
         self._covering: int | None = None  # the sentence whose opening condition still holds
         self._list_role: Role | None = None  # what "suppose that:" gives the items after it
+        self._list_place: int | None = None  # the items after "where:" go before its formula
         self._is_absurd = False  # inside a proof by contradiction
 
     def read(self, stretch: Stretch) -> None:
         self._covering = self._list_role = None
         has_hypotheses = stretch.mode == Mode.STATEMENT and not _has_alternatives(stretch)
-        for entry in stretch.entries:
+        conclusion = _start_of_conclusion(stretch)
+        for index, entry in enumerate(stretch.entries):
             if isinstance(entry, Line):
-                self._read_line(entry, _ROLES[stretch.mode], has_hypotheses)
+                is_setting = index < conclusion and _is_hypothesis(entry)
+                role = Role.INTRODUCED if is_setting else _ROLES[stretch.mode]
+                self._read_line(entry, role, has_hypotheses)
             elif isinstance(entry, Mark):
                 self._read_note(entry)
             else:
@@ -65,7 +73,7 @@ class _Reader:
         self._is_absurd |= bool(CONTRADICTION.search(phrase.string))
         clauses = clauses_of(phrase, role, has_hypotheses)
         last = phrase.spelling(len(phrase) - 1)
-        if self._is_absurd or MISTAKE.search(phrase.string):
+        if self._is_absurd or line.is_title or MISTAKE.search(phrase.string):
             clauses = [Clause(0, Role.MENTION)]
         elif last == "?":
             for clause in clauses:
@@ -73,7 +81,13 @@ class _Reader:
         if last in _LEADS_ON and not line.is_item:
             is_carried = clauses[-1].role in (Role.INTRODUCED, Role.GOAL, Role.MENTION)
             self._list_role = clauses[-1].role if is_carried else None
-        self.passages += passages_in(phrase, clauses, self._number(line, clauses, role))
+            self._list_place = len(self.passages) if clauses[-1].is_trailing else None
+        passages = passages_in(phrase, clauses, self._number(line, clauses, role))
+        if line.is_item and self._list_role and self._list_place is not None:
+            self.passages[self._list_place : self._list_place] = passages
+            self._list_place += len(passages)
+        else:
+            self.passages += passages
 
     def _number(self, line: Line, clauses: list[Clause], role: Role) -> int:
         """The sentences that an opening condition covers share its number."""
@@ -93,3 +107,16 @@ def _has_alternatives(statement: Stretch) -> bool:
     opening = sum(bool(line.match(_ALTERNATIVE)) for line in lines)
     ifs = sum(line.string.replace("if and only if", "").split().count("if") for line in lines)
     return max(opening, ifs) > 1
+
+
+def _start_of_conclusion(stretch: Stretch) -> int:
+    """The entry at which a theorem says "Then", or 0."""
+    if stretch.mode == Mode.STATEMENT:
+        for index, entry in enumerate(stretch.entries):
+            if isinstance(entry, Line) and entry.phrase.spelling(0) == "then":
+                return index
+    return 0
+
+
+def _is_hypothesis(line: Line) -> bool:
+    return bool(line.phrase.match(_SUPPOSES)) and not _CONCLUDES.search(line.phrase.string)

@@ -16,6 +16,7 @@ _INDEPENDENCE = phrases(
     r"(?:independen(?:ce|tly|t(?! (?:of|variables?) ))|iid)"
     r"|(?:an?|random) (?:\w+ )?sample(?! (?:mean|variance|space|size|covariance))"
 )
+_EVENTS = ("probability that ", "probability of ", "event that ", "odds that ", "event ")
 _DOUBT = phrases(r"not|no|without|non|\w+n't|cannot|never|lack|may|might")
 
 
@@ -29,7 +30,7 @@ def passages_in(phrase: Phrase, clauses: list[Clause], sentence: int) -> list[Pa
         role = clauses[bisect_right(starts, finding.index) - 1].role
         fact = finding.fact
         key = (fact.trait, *(text.string for text in (*fact.subjects, *fact.values)))
-        if role in _CONCLUDING or key in known:
+        if role in _CONCLUDING or key in known or (finding.is_indirect and role == Role.CLAIM):
             continue
         known.add(key)
         if fact.trait != "described":
@@ -46,9 +47,9 @@ def passages_in(phrase: Phrase, clauses: list[Clause], sentence: int) -> list[Pa
         passages += at_word.get(index, [])
         if index == clause.start and clause.kind == "zero" and clause.role == Role.EQUATION:
             zero = word.start
-        if index == unnamed and clause.role not in _CONCLUDING:
-            if not _DOUBT.search(phrase[clause.start : index].string):
-                passages.append(Cue("independence", word.start))
+        is_unnamed = index == unnamed and clause.role not in _CONCLUDING
+        if is_unnamed and not _DOUBT.search(phrase[clause.start : index].string):
+            passages.append(Cue("independence", word.start))
         if word.formula is None:
             continue
         role = _role_of(phrase, index, word.formula, clause, index in described)
@@ -68,14 +69,8 @@ def _role_of(phrase: Phrase, index: int, formula: Text, clause: Clause, is_descr
         return clause.role
     if look != looks.RELATION:
         return Role.MENTION
-    if clause.role == Role.INTRODUCED and clause.kind == "let":
-        # "Let p be the probability that y = 1" does not say that y is 1.
-        before = phrase[max(index - 2, 0) : index].string
-        if before.endswith(("probability that ", "event that ", "odds that ", "event ")):
-            return Role.MENTION
-    if clause.role == Role.INTRODUCED and clause.kind == "where":
-        if phrase.spelling(index - 1) == "that" and phrase.spelling(index - 2) != "such":
-            return Role.MENTION
+    if phrase[max(index - 2, 0) : index].string.endswith(_EVENTS):
+        return Role.MENTION  # "the probability that y = 1" does not say that y is 1
     if clause.role != Role.CLAIM:
         return clause.role
     if is_described:

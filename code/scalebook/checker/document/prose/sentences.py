@@ -30,9 +30,7 @@ def sentences_of(pieces: list[Piece]) -> list[Sentence | Mark]:
     for position, piece in enumerate(pieces):
         if piece.kind in (Kind.BEGIN, Kind.END, Kind.NOTE):
             found.append(Mark(piece, position))
-            if piece.kind != Kind.NOTE:
-                current = Sentence()
-            elif current.words and _is_finished(current.words[-1]):
+            if piece.kind != Kind.NOTE or (current.words and _is_finished(current.words[-1])):
                 current = Sentence()
         elif piece.kind in (Kind.PARAGRAPH, Kind.HEADING):
             if piece.kind == Kind.HEADING or piece.name or not (opening and opening.name):

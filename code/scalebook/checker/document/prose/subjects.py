@@ -19,7 +19,7 @@ _COPULA = phrases(
 _VERB = phrases(r"has|have|follows?|with(?! respect)|having")
 _BARE = phrases(
     r"(?:an? \w+ )?(?:constants?|independent|iid|uncorrelated|fixed|invertible|differentiable"
-    r"|symmetric|positive|nonnegative|nonzero|real)"
+    r"|standard normal|symmetric|positive|nonnegative|nonzero|real)"
 )
 _NEXT_SUBJECT = phrases(
     r"(?:(?:,|and|, and) (?:the (?:[a-z]+ ){1,3})?[SRE](?: (?:,|and) S){0,8} "
@@ -28,10 +28,12 @@ _NEXT_SUBJECT = phrases(
 )
 _ENDS_PREDICATE = {"let", "where", "then", "have", "break", "goal", "since", "recall", "deny"}
 _PREPOSITIONS = set("of in to on by between over from at than into about under across".split())
+_OF_PAIRS = ("covariance", "correlation", "sum", "product", "difference", "ratio")
+_BEFORE_BARE = ("let", "suppose", "and", ",", "with", "since", "if", "for", "where", "")
 _DETERMINERS = set("a an the some any each every all two".split())
 _STOPS = _PREPOSITIONS | set(
-    "let suppose assume consider define given where with and or , : ; ( ) . if when for since because"
-    " that then so is are be has have as here using both denote fix take we which well".split()
+    "let suppose assume consider define given where with and or , : ; ( ) . if when for since"
+    " because that then so is are be has have as here using both denote fix take we which well".split()
 )
 _MOMENT_OF = phrases(
     rf"the (?P<name>{laws.MOMENT})(?: matrix)? of (?P<owner>S) (?:is|be) (?P<value>{laws.VALUE})"
@@ -44,6 +46,7 @@ class Finding:
     index: int  # of the subject among the words
     end: int  # of the words that describe it
     fact: Fact
+    is_indirect: bool = False  # as in "the entries of A are positive"
 
 
 def findings_in(phrase: Phrase) -> Iterator[Finding]:
@@ -65,39 +68,50 @@ def findings_in(phrase: Phrase) -> Iterator[Finding]:
 def _about(phrase: Phrase, start: int, end: int, has_written_law: bool) -> Iterator[Finding]:
     name_start = _start_of_name(phrase, start)
     name, before = phrase[name_start:start], phrase.spelling(name_start - 1)
-    said_start = phrase.after(_COPULA, end)
-    is_object = before in _PREPOSITIONS or (before in ("with", "has", "have") and bool(name))
-    is_object |= before == "and" and bool(name) and name.spelling(0) not in _DETERMINERS
-    # In "the mean of X and Y is positive", and after a comma, the verb has the last one only.
+    yield from _by_name(phrase, name_start, start, end, has_written_law)
+    has_article = name.spelling(0) in _DETERMINERS
+    is_value = bool(name) and before in ("with", "has", "have", "and") and not has_article
+    is_object = is_value or before in _PREPOSITIONS
+    # In "the mean of X is zero and Y is positive", only the last one has the verb.
     is_singular = phrase.spelling(end) in ("is", "has", "denotes", "follows")
-    is_split = end - start > 1 and (is_singular or (is_object and phrase.spelling(end) == "be"))
-    named = _subjects(phrase, start, end - 1 if is_split else end)
-    if name and named and phrase.spelling(name_start - 1) not in ("not", "no"):
-        facts = facts_of(named, name, has_written_law)
-        if name.spelling(0) not in _DETERMINERS:  # the words may be a verb and no name
-            facts = [fact for fact in facts if fact.trait != "described"]
-        yield from (Finding(start, end, fact) for fact in facts)
-    if is_split:
-        if is_object and before in _PREPOSITIONS and phrase.spelling(start + 1) == "and":
-            if phrase.spelling(name_start - 2) in ("covariance", "correlation", "sum", "product"):
-                return
-        start, is_object = end - 1, False
-    if said_start > end or phrase.match(_VERB, end):
-        if is_object and not (phrase.spelling(end) == "with" and name.spelling(0) in ("a", "an")):
-            return
-    elif (
-        not phrase.match(_BARE, end)
-        or is_object
-        or before not in ("let", "suppose", "and", ",", "with", "since", "if", "for", "where", "")
-    ):
+    is_next = is_value and (phrase.spelling(end) == "be" or bool(phrase.match(_BARE, end)))
+    is_pair = phrase.spelling(name_start - 2) in _OF_PAIRS or before == "between"
+    if end - start > 1 and (is_singular or is_next) and not is_pair:
+        start, is_object, before = end - 1, False, "and"
+    said_start = phrase.after(_COPULA, end)
+    has_verb = said_start > end or bool(phrase.match(_VERB, end))
+    if not has_verb and not (phrase.match(_BARE, end) and before in _BEFORE_BARE):
         return
-    said = _predicate(phrase, said_start)
+    said, subjects = _predicate(phrase, said_start), _subjects(phrase, start, end)
+    if not subjects or said.spelling(0) in ("", "given", "defined", ":", "D", "R"):
+        return
+    if is_object and not (phrase.spelling(end) == "with" and has_article):
+        if said_start > end and not is_value and facts_of(subjects, said, has_written_law):
+            yield Finding(start, end, Fact(subjects, "described"), is_indirect=True)
+        return
+    facts = facts_of(subjects, said, has_written_law)
+    if len(said) == 1 and said.spelling(0) in ("S", "N", "E"):
+        facts = [Fact(subjects, "described")]
+    yield from (Finding(start, said_start + len(said), fact) for fact in facts)
+
+
+def _by_name(
+    phrase: Phrase, name_start: int, start: int, end: int, has_written_law: bool
+) -> Iterator[Finding]:
+    """What the words in front say, as in "the design matrix X"."""
+    name, before = phrase[name_start:start], phrase.spelling(name_start - 1)
+    if not name or before in ("not", "no"):
+        return
+    if not name.string.endswith("s ") and end - start > 1:
+        if before == "and" and phrase.spelling(name_start - 2).islower():
+            return  # "mean and variance m and v"
+        end = start + 1
     subjects = _subjects(phrase, start, end)
-    if subjects and said and said.spelling(0) not in ("given", "defined", ":", "D", "R"):
-        facts = facts_of(subjects, said, has_written_law)
-        if len(said) == 1 and said.spelling(0) in ("S", "N", "E"):
-            facts = [Fact(subjects, "described")]
-        yield from (Finding(start, said_start + len(said), fact) for fact in facts)
+    # Without an article the words may be a verb, and a relation speaks for itself.
+    may_say_more = name.spelling(0) in _DETERMINERS and phrase.spelling(start) != looks.RELATION
+    for fact in facts_of(subjects, name, has_written_law) if subjects else []:
+        if fact.trait != "described" or may_say_more:
+            yield Finding(start, end, fact)
 
 
 def _start_of_name(phrase: Phrase, start: int) -> int:

@@ -91,6 +91,8 @@ def traits_in(name: Phrase) -> list[str]:
             end, is_head_known = index + 1, False
             unknown.append(name.spelling(index))
         index = end
+    if len(nouns) > 1 and " and " in name.string and "iid" not in adjectives:
+        return ["described"]  # "the mean and variance" are of one subject each
     if not is_head_known or _HEDGE.search(" ".join(unknown)):
         return ["described"]  # "the negative log-likelihood" is not negative
     traits = _fitting([a for a in adjectives if a], [n for n in nouns if n], bool(nouns))
