@@ -64,6 +64,12 @@ ROLES = [
     ),
     ("设 $a=2b$，则 $$c=d$$ 其中 $d>0$。", "introduced a=2b; introduced d>0; consequence c=d"),
     ("第2题 已知 $a>0$，求证：$2a>a$。", "<part>; introduced a>0; goal 2a>a"),
+    ("Expanding, we find $$a=b$$", "consequence a=b"),
+    ("It is least when the slope vanishes: $$a=b$$", "claim a=b"),
+    ("If we define the total as $$t=a+b$$ then $t>a$.", "introduced t=a+b; consequence t>a"),
+    ("1. Let $a=1$. Find $2a$.\n2. Let $a=2$.", "introduced a=1; <part>; introduced a=2"),
+    ("*Proof.* $a^2>-1$.", "<proof>; claim a^2>-1"),
+    ("Take the square root of both sides: $$a=b$$", "claim a=b"),
     ("By independence, $$a=b$$", "<independence>; claim a=b"),
 ]
 

@@ -76,9 +76,14 @@ class _Cutter:
             return False
         if before == looks.DISPLAY and not phrase.match(_AFTER_DISPLAY, index):
             return not (clause.kind == "where" and phrase.match(_VERB, index))
+        if clause.role == Role.CONDITION and word == "and":
+            follows = phrase.spelling(index + 1)
+            return follows == "the" and clause.has_statement or follows == "D" != before
         if word == looks.DISPLAY:
             earlier = phrase.spelling(index - 2) if before in (",", ":") else before
             is_last = index + 2 >= len(phrase) and phrase.spelling(index + 1) in ("", ".")
+            if clause.kind == "if" and before in (":", ")") and not self.runs_to_then:
+                return True  # the display spells out the whole sentence
             is_fronted = clause.is_subordinate and not clause.is_trailing
             is_fronted &= phrase.spelling(clause.start) != "given" or before == ":"
             return earlier == looks.RELATION or (is_fronted and is_last and clause.kind != "where")
@@ -130,7 +135,8 @@ class _Cutter:
         elif kind in ("where", "with", "if", "for", "since", "letting", "substitute"):
             self._subordinate(kind, index, end)
         elif kind == "let":
-            if clause.kind == "if" and not clause.has_statement:
+            is_naming = self.phrase.spelling(end - 1) in ("define", "denote")
+            if clause.kind == "if" and not clause.has_statement and not is_naming:
                 return  # "if we let" is still a condition
             is_verb = self.phrase.spelling(index - 1) in ("S", "that", "which", "to")
             if not (clause.role == Role.MENTION or (is_verb and is_goal)):
@@ -152,7 +158,7 @@ class _Cutter:
         is_about_equality = self.phrase.spelling(index) in ("with", "equality")
         if not is_about_equality and (clause.kind != "let" or role == Role.MENTION):
             clause.role = role
-        self._open(index, role, "iff")
+        self._open(index, Role.MENTION if is_about_equality else role, "iff")
 
     def _conclude(self, kind: str, index: int) -> None:
         clause = self.clauses[-1]

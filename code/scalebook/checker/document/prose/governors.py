@@ -21,7 +21,9 @@ _GOVERNORS = {
     "zero": rf"{_WE}?(?:set|setting|equate|equating|put|putting|let)(?: [^ RD,.]+){{0,10}}?"
     r" (?:to|equal|equals|is) (?:zero|0|N)",
     "solved": r"(?:solving|solve)(?: (?:this|it|these))? for|solving(?! [RD] )",
-    "equation": rf"{_WE}?(?:solve|solving|find|determine|require)|(?:roots?|solutions?) (?:of|to)"
+    "equation": rf"{_WE}?(?:solve|solving|require)|(?:find|determine)(?<!we find)(?! that)"
+    r"(?<!which determine)"
+    r"|(?<!square )roots? of|solutions? (?:of|to)(?= [RD] )"
     r"|the (?:\w+ ){0,2}(?:equations?|conditions?|constraints?)(?: is| are)?(?= (?:: )?[RD] )"
     r"|subject to|there (?:exists?|is an?|is some)",
     "substitute": rf"{_WE}?(?:substitut(?:e|ing|ion)|plug(?:ging)?"
@@ -46,7 +48,7 @@ _GOVERNORS = {
     "then": r"then|so|thus|hence|therefore|consequently|whence|it follows|in which case"
     r"|gives?|giving|yields?|yielding|impl(?:y|ies|ying)|leads to|leading to|results in"
     r"|becomes?|(?:simplifies|reduces) to|(?:which|this|that) (?:means|shows|proves)"
-    rf"|{_WE}(?:get|obtain|find that|conclude|deduce|arrive at|see)|to (?:get|obtain)",
+    rf"|{_WE}(?:get|obtain|find|conclude|deduce|arrive at|see)|to (?:get|obtain)",
     "have": rf"{_WE}(?:have|has|write|compute)|it holds|(?:note|notice|observe) that|similarly",
     "break": r";|but|however|we|it is|which(?<=, which)",
 }

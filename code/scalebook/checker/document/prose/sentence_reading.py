@@ -75,7 +75,8 @@ def _role_of(phrase: Phrase, index: int, formula: Text, clause: Clause, is_descr
         return clause.role
     if is_described:
         return Role.INTRODUCED
-    if clause.kind == "have":
+    is_alone = index == 0 and phrase.spelling(1) in ("", ".")
+    if clause.kind == "have" or (is_alone and not looks.is_lone(formula)):
         return Role.CLAIM
     is_named = phrase.spelling(index - 1) in ("of", "hypothesis", "event", "line", "curve", "point")
     is_asserted = looks.is_equation(formula) and not looks.is_lone(formula) and not is_named

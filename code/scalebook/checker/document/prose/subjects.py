@@ -19,7 +19,7 @@ _COPULA = phrases(
 _VERB = phrases(r"has|have|follows?|with(?! respect)|having")
 _BARE = phrases(
     r"(?:an? \w+ )?(?:constants?|independent|iid|uncorrelated|fixed|invertible|differentiable"
-    r"|standard normal|symmetric|positive|nonnegative|nonzero|real)"
+    r"|standard normal|symmetric|positive|nonnegative|nonzero|real)(?! variables )"
 )
 _NEXT_SUBJECT = phrases(
     r"(?:(?:,|and|, and) (?:the (?:[a-z]+ ){1,3})?[SRE](?: (?:,|and) S){0,8} "
@@ -32,8 +32,9 @@ _OF_PAIRS = ("covariance", "correlation", "sum", "product", "difference", "ratio
 _BEFORE_BARE = ("let", "suppose", "and", ",", "with", "since", "if", "for", "where", "")
 _DETERMINERS = set("a an the some any each every all two".split())
 _STOPS = _PREPOSITIONS | set(
-    "let suppose assume consider define given where with and or , : ; ( ) . if when for since"
-    " because that then so is are be has have as here using both denote fix take we which well".split()
+    "let suppose assume consider define given where with and or , : ; ( ) . if when for"
+    " since because that then so is are be has have as here using both denote fix take"
+    " we which well".split()
 )
 _MOMENT_OF = phrases(
     rf"the (?P<name>{laws.MOMENT})(?: matrix)? of (?P<owner>S) (?:is|be) (?P<value>{laws.VALUE})"
