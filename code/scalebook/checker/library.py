@@ -76,7 +76,7 @@ class Citable:
 
 
 @contextmanager
-def _room_to_work() -> Iterator[None]:
+def room_to_work() -> Iterator[None]:
     """The stack is measured from here, so that how deep the caller is cannot change a verdict."""
     limit, frame, depth = sys.getrecursionlimit(), inspect.currentframe(), 0
     while frame := frame and frame.f_back:
@@ -119,7 +119,7 @@ class Entry:
             return [Unreadable(message, self.section.start)]
         steps = self.section.derivation.steps
         try:
-            with _room_to_work():
+            with room_to_work():
                 return [self._judge(*pair) for pair in enumerate(steps)]
         except Contradiction:
             refusal = Judgement(Verdict.NOT_SHOWN, CONTRADICTION)

@@ -24,8 +24,10 @@ _WORK_PER_POINT, _MAX_EXHAUSTED = 1_000_000, 2
 _SIDES = ("left", "right")
 
 
-def counterexample(attempt: Attempt, setting: Setting, error: NotShown | None) -> Words | None:
-    """`error` is what stopped the proof, if anything did."""
+def counterexample(
+    attempt: Attempt, setting: Setting, error: NotShown | None, most: int = _POINTS
+) -> Words | None:
+    """`error` is what stopped the proof, if anything did. At most `most` points are tried."""
     *sides, relation = attempt.statement
     nodes = list(_nodes(attempt.step, setting))
     wanted, written, place = requirements(setting), sides, []
@@ -47,7 +49,7 @@ def counterexample(attempt: Attempt, setting: Setting, error: NotShown | None) -
         has_products=any(node.kind == "product" for node in nodes),
     )
     slow = exhausted = 0
-    for count, point in enumerate(islice(points(problem, _TRIES), _POINTS)):
+    for count, point in enumerate(islice(points(problem, _TRIES * most // _POINTS), most)):
         try:
             with metered(_WORK_PER_POINT):
                 fault = _at_point(point, relation, nodes, thorough=count < _THOROUGH_POINTS)

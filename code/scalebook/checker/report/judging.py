@@ -13,7 +13,7 @@ from scalebook.checker.kernel.rules import premises
 from scalebook.checker.kernel.scope import Theorem
 from scalebook.checker.kernel.terms import Term
 from scalebook.checker.kernel.theory import Setting
-from scalebook.checker.kernel.work import NotShown, TooMuchWork, metered
+from scalebook.checker.kernel.work import WORK_PER_STEP, NotShown, TooMuchWork, metered
 from scalebook.checker.refute.counterexample import counterexample
 from scalebook.checker.refute.examples import example
 from scalebook.checker.report import conditions, hints, reading
@@ -41,6 +41,7 @@ class Judgement:
     conditions: tuple[str, ...] = ()
     cites: tuple[str, ...] = ()
     trusts: tuple[str, ...] = ()
+    hypotheses: tuple[str, ...] = ()  # those that the proof uses, as they were written
     proof: dict[str, Any] = field(default_factory=lambda: {"terms": [], "scopes": [], "lines": []})
 
 
@@ -55,7 +56,9 @@ def unless_stuck(task: Callable[[], T]) -> T | None:
 class Judge:
     """Of one derivation. A step is `proved` only when the kernel has replayed its certificate."""
 
-    def __init__(self, derivation: Derivation, citable: Citable, diagnose: bool) -> None:
+    def __init__(self, derivation: Derivation, citable: Citable, diagnose: bool, allowance: int = WORK_PER_STEP) -> None:
+        """`allowance` is the work for each part of the search."""
+        self.allowance = allowance
         self.replay = Replay(derivation, citable.result)
         self.prover = Prover(citable)
         self.citable, self.diagnose = citable, diagnose
@@ -90,12 +93,12 @@ class Judge:
             return (), None
         setting = self.replay.settings[-1]
         notes = reading.assumptions(setting)
-        if (found := self._example(setting)) is None:
+        if (found := self.example(setting)) is None:
             notes.append("no values were found that meet the hypotheses, so there may be none")
             return tuple(notes), None
         return tuple(notes), _joined(Printer().words(*found))
 
-    def _example(self, setting: Setting) -> Words | None:
+    def example(self, setting: Setting) -> Words | None:
         if setting not in self._examples:
             self._examples[setting] = None
             with metered(), suppress(Unreadable):  # which the steps report
@@ -112,7 +115,7 @@ class Judge:
     ) -> Judgement:
         """A plain step is its own only case."""
         cases, failures = self.replay.cases[position], []
-        root = self.prover.root(setting, self._example(setting) is not None)
+        root = self.prover.root(setting, self.example(setting) is not None)
         with metered():
             premise_sides = [side for _, own in cases for side in own.premise_sides(setting)]
             for side in premise_sides:
@@ -120,7 +123,7 @@ class Judge:
         for case, own in cases:
             try:
                 with metered():
-                    attempt = self.prover.begin(case, own, self._example(own) is not None)
+                    attempt = self.prover.begin(case, own, self.example(own) is not None)
                 attempts.append((attempt, proof := Proof()))
                 found = self._search(attempt, own)
             except Contradiction:
@@ -138,10 +141,10 @@ class Judge:
     def _search(self, attempt: Attempt, setting: Setting) -> Proof | Judgement:
         step, is_stuck, error = attempt.step, False, None
         try:
-            with metered():
+            with metered(self.allowance):
                 proof = attempt.prove()
             if not proof and attempt.goal:  # cheaper than failing to refute a true step
-                with metered():
+                with metered(self.allowance):
                     proof = unless_stuck(partial(reasons.thoroughly, attempt.goal))
             if proof:
                 return proof
@@ -205,6 +208,7 @@ class Judge:
             tuple(dict.fromkeys(met)),
             _cited(attempt.step, used),
             theorems.trusted_by(used),
+            _hypotheses_in(used),
             judgement.proof,
         )
 
@@ -231,6 +235,11 @@ def _cited(step: Step, used: list[Theorem]) -> tuple[str, ...]:
     named = [step.reason.name] if step.reason and step.reason.rule == "lemma" else []
     lemmas = [each.args[0] for each in used if each.rule is premises.lemma]
     return tuple(dict.fromkeys(named + lemmas))
+
+
+def _hypotheses_in(used: list[Theorem]) -> tuple[str, ...]:
+    own = (each for each in used if each.rule is premises.hypothesis)
+    return tuple(dict.fromkeys(each.scope.premises.hypotheses[each.args[0]].tex for each in own))
 
 
 def printer_for(attempt: Attempt, spelled: bool = True) -> Printer:

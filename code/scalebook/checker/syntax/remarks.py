@@ -129,14 +129,14 @@ def _refused(remark: list[Token], text: str) -> Token:
     is_a_claim = any(t.text in RELATIONS for t in remark) and not (
         _CONDITION_WORD.search(written) or _REASON_WORD.search(written)
     )
-    if not is_words or is_a_claim or _OTHER_MEANING.search(written) or not _is_aside(written):
+    if not is_words or is_a_claim or _OTHER_MEANING.search(written) or not is_aside(written):
         return token
     unread = UnreadRemark(_REFUSAL, token.start)
     unread.letters = frozenset(_LETTER.findall(_PLAIN_BOUND.sub(" ", written)))
     return replace(token, refusal=unread)
 
 
-def _is_aside(written: str) -> bool:
+def is_aside(written: str) -> bool:
     """Whether a remark is known to leave the claim as it is."""
     plain = " ".join(_MARKUP.sub(" ", written).lower().split())
     if _GOES_ON.match(plain) or _OTHER_SETTING.search(written):

@@ -1,0 +1,403 @@
+"""The grammar of a side. Where people read in two ways, it takes the usual one and says so."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from scalebook.checker.document.meaning import ellipses, forms
+from scalebook.checker.document.meaning.forms import Form
+from scalebook.checker.document.meaning.names import MARKS, Choices, split
+from scalebook.checker.document.meaning.operators import INTEGRAL_SIGNS, OperatorReader
+from scalebook.checker.document.meaning.spelling import tex
+from scalebook.checker.syntax import limits
+from scalebook.checker.syntax.errors import Unreadable
+from scalebook.checker.syntax.tidy import FUNCTIONS
+from scalebook.checker.syntax.tokens import BRACKETS, CLOSER_OF, ONES, Token, group_end, spell
+
+_RANGED = {r"\sum": "sum", r"\prod": "product", r"\max": "largest", r"\min": "smallest"}
+_OF_MATRICES = {r"\tr": "trace", r"\det": "det", r"\diag": "diag"}
+_STATISTICS = {r"\Var": "variance", r"\Cov": "covariance"}
+_RATIOS = {r"\sec": ("", "cos"), r"\csc": ("", "sin"), r"\cot": ("cos", "sin")}
+_UNKNOWN = r"\Pr \arccos \sgn \erf \gcd \dim \ker \rank \lg".split()
+_OPERATORS = {
+    *FUNCTIONS, *_RANGED, *_OF_MATRICES, *_STATISTICS, *_RATIOS, *_UNKNOWN, *INTEGRAL_SIGNS,
+    r"\lim", r"\nabla",
+}  # fmt: skip
+_TABLES = {r"\begin{matrix}": "matrix", r"\begin{cases}": "cases"}
+_STARTS = {
+    *CLOSER_OF, *MARKS, *_OPERATORS, *_TABLES, ONES,
+    *r"\frac \binom \sqrt \Gamma \infty \lvert \lVert \left. \dots \lfloor \lceil".split(),
+}  # fmt: skip
+_SIGNS = ("+", "-", r"\pm", r"\mp")
+
+
+class Parser(OperatorReader):
+    open_bar = ""
+    depth = 0
+
+    def whole(self, tokens: Sequence[Token]) -> Form:
+        key = (*tokens, *self.bound)
+        if key not in self.choices.parsed:
+            inner = Parser(tokens, tokens[-1].end if tokens else self.peek(-1).start, self.choices)
+            inner.depth, inner.bound = self.depth, self.bound
+            try:
+                self.choices.parsed[key] = inner.expression()
+                inner.expect("")
+            except Unreadable as refusal:
+                self.choices.parsed[key] = refusal
+        if isinstance(found := self.choices.parsed[key], Unreadable):
+            raise found
+        return found
+
+    def expression(self) -> Form:
+        start, terms = self.peek().start, [self.term()]
+        while self.at(*_SIGNS) and self.differential is None:
+            terms.append(self.term())
+        return ellipses.filled("sum", terms, start, self.choices)
+
+    def term(self) -> Form:
+        signs = []
+        while self.at(*_SIGNS):
+            signs.append(self.take().text)
+        form = self._product()
+        if self._at_evaluation_bar():
+            self.take()
+            form = self.between_bounds(form)
+        if signs.count("-") % 2:
+            form = forms.negative(form)
+        for sign in (sign for sign in signs if sign not in "+-"):
+            form = Form("either", (form,), sign)
+        return form
+
+    def _product(self) -> Form:
+        start, factors = self.peek().start, [self.factor()]
+        while self.differential is None:
+            if self.at(r"\cdot"):
+                is_dot, following = self.take().font == "dot", self._signed_factor()
+                if is_dot and all(map(self.choices.is_vector, (factors[-1], following))):
+                    factors[-1] = Form("inner", (factors[-1], following))
+                else:
+                    factors.append(following)
+            elif self.accept("/"):
+                factors = [forms.over(forms.times(*factors), self._divisor())]
+            elif self.at_operand():
+                factors.append(self._next_factor(factors[-1]))
+            else:
+                break
+        return ellipses.filled("product", factors, start, self.choices)
+
+    def _next_factor(self, previous: Form) -> Form:
+        token, before = self.peek(), self.peek(-1)
+        if token.is_number and before.is_number and self.peek(-2).text not in ("^", "_"):
+            raise self.refuse(r"two numbers stand side by side; join them, or write \cdot")
+        if token.is_number and previous.kind == "name" and before.end == token.start:
+            raise self.refuse(f"write ${tex(previous)}_{token.text}$, or the number first")
+        factor = self.factor()
+        if previous.kind == "number" and factor.kind == "quotient" and not factor.letters:
+            if token.text == r"\frac" and all(part.kind == "number" for part in factor.args):
+                raise Unreadable(r"this may be a mixed number; write + or \cdot", token.start)
+        if token.after_gap or (previous.kind == "number" and token.font == "upright"):
+            self.choices.doubts.append(f"${tex(factor)}$ is a factor")
+        return factor
+
+    def _divisor(self) -> Form:
+        """It takes in what is typed against it, as in 1/2π."""
+        factors = [self._signed_factor()]
+        if self.at_operand():
+            while self.at_name() and self.at_operand() and self._is_joined():
+                factors.append(self.factor())
+            self.choices.doubts.append(f"the divisor is ${tex(forms.times(*factors))}$")
+        return forms.times(*factors)
+
+    def _is_joined(self) -> bool:
+        before, token = self.peek(-1), self.peek()
+        return token.start - before.end <= (before.text[0] == "\\" and token.text[0] != "\\")
+
+    def _signed_factor(self) -> Form:
+        return forms.negative(self.factor()) if self.accept("-") else self.factor()
+
+    def at_operand(self) -> bool:
+        token = self.peek()
+        if token.text in ("|", r"\|"):
+            return self.open_bar != token.text and not self._at_evaluation_bar()
+        if self.open_integrals and self.at_differential():
+            return False
+        return token.is_letter or token.is_number or token.is_word or token.text in _STARTS
+
+    def _at_evaluation_bar(self) -> bool:
+        return self.at("|", r"\rvert") and self.peek(1).text in ("_", "^") and not self.open_bar
+
+    def factor(self) -> Form:
+        self.depth += 1
+        if self.depth > limits.MAX_NESTING:
+            raise self.refuse(f"this passes the limit of {limits.MAX_NESTING} levels of nesting")
+        form = self._postfixed(self._operand())
+        self.depth -= 1
+        return form
+
+    def _postfixed(self, form: Form) -> Form:
+        for _ in range(3):
+            if self.accept("!"):
+                if self.accept("!"):
+                    form = Form("call", (forms.name(r"\mathrm{doublefactorial}"), form))
+                else:
+                    form = Form("factorial", (form,))
+            elif self.accept("^"):
+                form = self._raised(form, self.script_tokens())
+            elif self.accept("'"):
+                form = self._primed(form)
+            elif self.accept(r"\%"):
+                form = forms.over(form, forms.number(100))
+        return form
+
+    def _raised(self, base: Form, script: list[Token]) -> Form:
+        written = "".join(token.text for token in script)
+        is_scalar = base.kind == "number" or (base == forms.name("e") and not self.at_operand())
+        is_transpose = self.choices.has_matrices and "T" not in self.choices.numbers and not is_scalar
+        if written.removeprefix("-") in (r"\top", *["T"] * is_transpose):
+            turned = Form("transpose", (base,))
+            return forms.power(turned, forms.negative(forms.ONE)) if written[0] == "-" else turned
+        if len(script) == 1 and self.peek(-1) is script[0] and self.at("/") and written == "1":
+            raise self.refuse("this power is 1; write ^{1/2} for a root")
+        return forms.power(base, self.whole(script))
+
+    def _primed(self, form: Form) -> Form:
+        letters = [x for x in form.letters if x.name not in ("e", r"\pi")]
+        if self.choices.has_matrices:
+            return Form("transpose", (form,))
+        variables = [x for x in letters if x.name in ("x", "t", "z") and not x.args]
+        if len(variables) != 1:
+            raise self.refuse(r"it is unclear which letter this prime is for; write \frac{d}{dx}")
+        return Form("derivative", (variables[0], form), "total")
+
+    def _operand(self) -> Form:
+        token = self.peek()
+        if token.text == "0" and self.peek(1).text == "_" or token.text == "1" == self._lowered():
+            self.take()
+            self.take()
+            return forms.name(ONES if token.text == "1" else r"\mathbf{0}", self.text(self.script_tokens()))
+        if token.is_number:
+            if len(token.text) > limits.MAX_DIGITS:
+                raise self.refuse(f"this number passes the limit of {limits.MAX_DIGITS:,} digits")
+            return forms.number(self.take().text)
+        if self.at(*BRACKETS):
+            return self._bracket()
+        if self.at("{"):
+            return self._braces()
+        if self.at("|", r"\|", r"\lvert", r"\lVert", r"\left."):
+            return self._bars()
+        if self.at(*INTEGRAL_SIGNS):
+            return self.integral()
+        if self.at(r"\langle"):
+            return self.angles()
+        if self.at(*_TABLES):
+            return self._table()
+        if self._at_expectation():
+            self.take()
+            return self.statistic("expectation")
+        if self.at_name() or self.at(r"\Gamma") and self.peek(1).text not in BRACKETS:
+            return self._named()
+        if token.text in _STARTS:
+            return self._command(self.take().text)
+        raise self.unexpected("a number, a letter or a bracket")
+
+    def _lowered(self) -> str:
+        return self.peek().text if self.peek(1).text == "_" else ""
+
+    def _at_expectation(self) -> bool:
+        if not self.at("E") or self.peek().font == "blackboard":
+            return self.at("E")
+        ahead = self.position + 1
+        while ahead < len(self.tokens) and self.tokens[ahead].text in ("_", "^"):
+            ahead = group_end(self.tokens, ahead + 1)
+        following = self.peek(ahead - self.position).text
+        is_number = "E" in self.choices.numbers and following == "(" and not self.peek().font
+        return following in BRACKETS and not is_number
+
+    def _command(self, command: str) -> Form:
+        match command:
+            case r"\frac":
+                return self._fraction()
+            case r"\binom":
+                start = self.position
+                top, bottom = self.argument_tokens(True), self.argument_tokens()
+                if any(token.text == "," for token in bottom):
+                    return self.text([self.peek(start - self.position - 1), *self.tokens[start : self.position]])
+                return Form("binomial", (self.whole(top), self.whole(bottom)))
+            case r"\sqrt":
+                degree = [self.whole(self.enclosed())] if self.at("[") else []
+                inside = self.enclosed() if self.at("(") else self.script_tokens()
+                return Form("root", (self.whole(inside), *degree))
+            case r"\infty" | r"\dots":
+                return forms.INFINITY if command == r"\infty" else forms.DOTS
+            case r"\Gamma":
+                return Form("gamma", (self.whole(self.enclosed()),))
+            case r"\lim":
+                return self.limit()
+            case r"\nabla":
+                return self.gradient()
+            case r"\max" | r"\min" if self.at(*BRACKETS):
+                items, signs = self.arguments(self.enclosed())
+                is_plain = items[1:] and not any(i.has("text", "dots", "relation") for i in items)
+                unknown = Form("call", (forms.name(command), *items), signs)
+                return Form("extreme", tuple(items), command[1:]) if is_plain else unknown
+        if command in _RANGED:
+            return self.over_indices(_RANGED[command])
+        if command in _STATISTICS:
+            return self.statistic(_STATISTICS[command])
+        if command in _UNKNOWN and self.at(*BRACKETS):
+            items, signs = self.arguments(self.enclosed())
+            return Form("call", (forms.name(command), *items), signs)
+        if command in (*FUNCTIONS, *_RATIOS, *_OF_MATRICES):
+            return self._function(command)
+        self.position -= 1
+        raise self.unexpected("a number, a letter or a bracket")
+
+    def _fraction(self) -> Form:
+        top, bottom = self.argument_tokens(digits_may_follow=True), self.argument_tokens()
+        if slope := self.derivative(top, bottom):
+            return slope
+        if self.open_integrals and len(top) > 1 and top[-2].text == "d" and top[-1].is_letter:
+            self.differential = forms.name(top[-1].text)
+            top = top[:-2] or [top[0].reading("1")]
+        return forms.over(self.whole(top), self.whole(bottom))
+
+    def _function(self, command: str) -> Form:
+        scripts = self.scripts()
+        base = [self.whole(scripts["_"])] if "_" in scripts and command == r"\log" else []
+        exponent = self.whole(scripts["^"]) if "^" in scripts else None
+        if len(base) + bool(exponent) < len(scripts) or (exponent and exponent.kind != "number"):
+            raise self.refuse(rf"the script of {command} is unclear; write ({command} x)^{{-1}} for a power")
+        argument = self._argument_of(command)
+        if command in _OF_MATRICES:
+            form = Form(_OF_MATRICES[command], (argument,))
+        elif command in _RATIOS:
+            top, bottom = (Form("function", (argument,), f) if f else forms.ONE for f in _RATIOS[command])
+            form = forms.over(top, bottom)
+        else:
+            form = Form("function", (argument, *base), command[1:])
+        return forms.power(form, exponent) if exponent else form
+
+    def _argument_of(self, command: str) -> Form:
+        is_logarithm = command in (r"\ln", r"\log")
+        if self.at(*BRACKETS):
+            argument = self.whole(self.enclosed())
+            if self.at("^", "!") and is_logarithm:
+                is_square = "2" in (self.peek(1).text, self.peek(2).text) and argument.kind == "name"
+                argument = argument if is_square else self._postfixed(argument)
+            if command != r"\exp" and (self.at("^", "!") or self.peek(-1).text not in CLOSER_OF.values()):
+                self.choices.doubts.append(f"${command}$ acts on ${tex(argument)}$")
+            return argument
+        factors = [self.factor()]
+        while self.at_name() and self.at_operand() and self._is_joined():
+            if factors[0].kind not in ("number", "name"):
+                break
+            factors.append(self.factor())
+        if factors[1:] or self.at("/") or (self.at_operand() and not self.at(*_OPERATORS)):
+            self.choices.doubts.append(f"${command}$ acts on ${tex(forms.times(*factors))}$")
+        return forms.times(*factors)
+
+    def _bracket(self) -> Form:
+        start, tokens = self.position, self.enclosed()
+        if len(split(tokens, {",", ";"})[0]) > 1:
+            return Form("matrix", (Form("row", tuple(self.arguments(tokens)[0])),), "list")
+        if self.open_integrals and any(token.text == "d" for token in tokens[-2:-1]):
+            raise Unreadable("write the differential after this bracket", self.tokens[start].start)
+        inside = self.whole(tokens)
+        ahead = group_end(self.tokens, self.position + 1) - self.position
+        has_both = {self.peek().text, self.peek(ahead).text} == {"_", "^"}
+        is_entry = self.at("_") and self.choices.has_matrices and self.tokens[start].text == "("
+        if has_both and not is_entry:
+            return self.between_bounds(inside)
+        if self.at("_"):
+            script = self.tokens[self.position + 1 : self.position + ahead]
+            if any(token.text == "=" for token in script):
+                return self.between_bounds(inside)
+            self.take()
+            return Form("entry", (inside, *self._subscript(self.script_tokens())))
+        return inside
+
+    def _braces(self) -> Form:
+        """They do not show on the page, so they group only what reads the same without them."""
+        start, end = self.position, group_end(self.tokens, self.position)
+        following = self.peek(end - start).text
+        inside = self.tokens[start + 1 : end - 1]
+        is_sum = len(split(inside[1:], {"+", "-"})[0]) > 1
+        if following == "_" and not is_sum:
+            self.tokens[start:end] = inside
+            return self._operand()
+        form = self.whole(self.enclosed())
+        is_exposed = self.at("^", "!") and form.kind == "times"
+        is_term = self.peek(start - self.position - 1).text in ("", "+") and self.at("", "+", "-")
+        if is_exposed or (is_sum and form.kind == "plus" and not is_term):
+            remedy = f"write $({spell(inside)})$"
+            raise Unreadable(f"braces do not show on the page; {remedy}", self.tokens[start].start)
+        return form
+
+    def _bars(self) -> Form:
+        opener = self.take().text
+        is_double = opener == "|" and self.at("|") and self.peek().start == self.peek(-1).end
+        outside, self.open_bar = self.open_bar, opener
+        self.position += is_double
+        inside = self.expression()
+        self.open_bar = outside
+        self.expect(*((r"\|", r"\rVert") if opener in (r"\|", r"\lVert") else ("|", r"\rvert")))
+        if opener == r"\left.":
+            return self.between_bounds(inside)
+        if is_double:
+            self.expect("|")
+        elif opener in ("|", r"\lvert"):
+            return Form("absolute", (inside,))
+        scripts = self.scripts()
+        norm = Form("norm", (inside,), spell(scripts.get("_", [])))
+        return forms.power(norm, self.whole(scripts["^"])) if "^" in scripts else norm
+
+    def _table(self) -> Form:
+        kind, rows, depth = _TABLES[self.take().text], [[list[Token]()]], 0
+        while not (self.at(rf"\end{{{kind}}}") and not depth):
+            if self.at(""):
+                raise self.unexpected(rf"\end{{{kind}}}")
+            token = self.take()
+            depth += token.text.startswith(r"\begin") - token.text.startswith(r"\end")
+            if token.text == "\\\\" and not depth:
+                rows.append([[]])
+            elif token.text == "&" and not depth:
+                rows[-1].append([])
+            else:
+                rows[-1][-1].append(token)
+        self.take()
+        if kind == "matrix":
+            cells = (tuple(map(self.formula_or_text, row)) for row in rows)
+        else:
+            cells = ((self.whole(row[0]), *self._conditions(row[1:])) for row in rows)
+        return Form(kind, tuple(Form("row", row) for row in cells))
+
+    def _conditions(self, cells: list[list[Token]]) -> list[Form]:
+        parts = (part for cell in cells for part in split(cell, {","})[0])
+        return [self.formula_or_text(part) for part in parts if part]
+
+    def _named(self) -> Form:
+        head, exponent = self.name()
+        is_upright = self.peek(-1).font in ("upright", "blackboard") or head.is_word
+        written = "".join(token.text for token in exponent)
+        is_function_letter = head.stem in "fgFG" or head.stem == r"\Phi"
+        if self.at(*BRACKETS) and (not exponent or (is_function_letter and written in ("-1", "2"))):
+            start, tokens = self.position, self.enclosed()
+            items, signs = self.arguments(tokens)
+            is_formula = not signs and items[0].kind not in ("text", "relation")
+            is_tuple = self.choices.has_matrices and any(t.text in _TABLES for t in tokens)
+            is_named = is_upright and not head.is_word or head.name.startswith(r"\mathcal")
+            if is_tuple or is_formula and not is_named and self.choices.is_product(head, items[0]):
+                self.choices.notes.append(f"${tex(head)}({tex(items[0])})$ is a product")
+                self.position = start
+            else:
+                head = Form("name", head.args, head.name + "^{-1}") if written == "-1" else head
+                call = Form("call", (head, *items), signs)
+                return forms.power(call, forms.TWO) if written == "2" else call
+        return self._raised(head, exponent) if exponent else head
+
+
+def parse(tokens: Sequence[Token], end: int, choices: Choices) -> Form:
+    if not tokens:
+        raise Unreadable("a side is missing here; write it", end)
+    return Parser([], end, choices).whole(tokens)

@@ -1,0 +1,133 @@
+"""What a document has said so far. A name has one definition at a time, and none rests on itself."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+
+from scalebook.checker.document.meaning import forms
+from scalebook.checker.document.meaning.forms import Form
+
+Scope = tuple[str, int]  # a sentence, a case or a part, and its number
+EVERYWHERE: Scope = ("document", 0)
+_RECENT = 12  # facts about one letter that a step looks at, so that time grows with length alone
+
+
+@dataclass(frozen=True)
+class Fact:
+    """`form` is a relation, a `law` or a `trait` of its arguments, or a `doubt` on its letters."""
+
+    form: Form
+    line: int
+    scope: Scope = EVERYWHERE
+    section: int = 0
+    is_proved: bool = False
+    unstated: tuple[str, ...] = ()
+    label: str = ""
+
+
+@dataclass(frozen=True)
+class Definition:
+    """`values` are all equal: the one that was given, and those that it was shown to have."""
+
+    subject: Form
+    parameters: frozenset[Form]
+    values: tuple[Fact, ...]
+    guards: tuple[Form, ...] = ()  # relations outside which it says nothing
+    is_withdrawn: bool = False
+
+
+def head_of(form: Form) -> tuple[str, str]:
+    if form.kind in ("call", "power"):
+        return form.kind, form.args[0].name
+    is_keyed = form.kind in (*forms.STATISTICS, "derivative", "absolute", "det")
+    return form.kind, min((x.name for x in form.letters), default="") if is_keyed else form.name
+
+
+def match(pattern: Form, form: Form, parameters: frozenset[Form], found: dict[Form, Form]) -> bool:
+    if pattern in parameters:
+        is_formula = form.kind not in ("text", "label", "relation")
+        return is_formula and found.setdefault(pattern, form) == form
+    is_alike = (pattern.kind, pattern.name, len(pattern.args)) == (form.kind, form.name, len(form.args))
+    pairs = zip(pattern.args, form.args, strict=False)
+    return is_alike and all(match(a, b, parameters, found) for a, b in pairs)
+
+
+class Context:
+    def __init__(self) -> None:
+        self.open: set[Scope] = {EVERYWHERE}
+        self.section = 0
+        self._definitions: dict[tuple[str, str], list[Definition]] = defaultdict(list)
+        self._facts: dict[str, list[Fact]] = defaultdict(list)
+        self._users: dict[str, list[Definition]] = defaultdict(list)
+        self._since: dict[str, int] = {}  # the line from which a letter has its present meaning
+
+    def _holds(self, fact: Fact) -> bool:
+        is_stale = any(self._since.get(x.name, 0) > fact.line for x in fact.form.letters)
+        return fact.scope in self.open and not is_stale
+
+    # Definitions.
+
+    def definitions(self, head: tuple[str, str]) -> Iterator[Definition]:
+        """The latest first."""
+        recent = self._definitions.get(head, [])[-3 * _RECENT :]
+        return (each for each in reversed(recent) if self._holds(each.values[0]))
+
+    def definition(self, form: Form) -> tuple[Definition, dict[Form, Form]] | None:
+        """With the values that its parameters take here."""
+        for each in self.definitions(head_of(form)):
+            if match(each.subject, form, each.parameters, values := dict[Form, Form]()):
+                own = replace(each, values=tuple(filter(self._holds, each.values)))
+                return None if each.is_withdrawn else (own, values)
+        return None
+
+    def define(self, definition: Definition) -> None:
+        self._definitions[head_of(definition.subject)].append(definition)
+
+    def forget(self, subject: Form, line: int) -> None:
+        """A letter is given a new meaning, so what was said with the old one no longer holds."""
+        name = subject.args[0] if subject.kind in ("call", "power") else subject
+        if subject.kind != "call":
+            self._since[name.name] = line
+
+    def ties(self, form: Form) -> frozenset[Form]:
+        """The letters that a name changes with, by its definition or by an equation."""
+        found, waiting = set[Form](), [form]
+        for each in waiting:
+            own = set[Form]()
+            for definition in self.definitions(head_of(each)):
+                if match(definition.subject, each, definition.parameters, values := dict[Form, Form]()):
+                    body = forms.substituted(definition.values[0].form, values)
+                    own |= free_of_chance(body)
+                    break
+            for definition in self.definitions(("call", each.name)) if each.kind == "name" else ():
+                own |= definition.subject.letters if definition.subject.args[0] == each else set()
+            waiting += own - found
+            found |= own
+        return frozenset(found - {form})
+
+    # Other facts.
+
+    def add(self, fact: Fact) -> None:
+        for name in {x.name for x in fact.form.letters} | _heads(fact.form):
+            self._facts[name].append(fact)
+
+    def about(self, parts: Iterable[Form]) -> list[Fact]:
+        names = {name for part in parts for name in {x.name for x in part.letters} | _heads(part)}
+        recent = (fact for name in sorted(names) for fact in self._facts.get(name, [])[-4 * _RECENT :])
+        return sorted(filter(self._holds, dict.fromkeys(recent)), key=lambda fact: fact.line)
+
+
+def _heads(form: Form) -> set[str]:
+    return {part.args[0].name for part in form.walk() if part.kind == "call"}
+
+
+def free_of_chance(form: Form) -> set[Form]:
+    """Its letters, but for those that an expectation averages over."""
+    if form.kind in forms.STATISTICS or forms.is_probability(form):
+        return {x for x in form.letters if not x.is_capital}
+    if form.kind in ("name", "text") or form.kind in forms.BINDERS:
+        return set(form.letters)
+    own = {form} if form.kind == "call" else set()
+    return own.union(*map(free_of_chance, form.args[form.kind == "call" :]))

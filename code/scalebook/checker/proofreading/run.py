@@ -1,0 +1,95 @@
+"""Go through a document from its start, and report each step as it is judged."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from scalebook.checker.document.formats import pieces_of
+from scalebook.checker.document.meaning.notation import Notation
+from scalebook.checker.document.passages import Cue, Passage
+from scalebook.checker.document.pieces import Kind, Piece
+from scalebook.checker.document.prose import passages_of
+from scalebook.checker.document.text import Text
+from scalebook.checker.kernel.scope import Result
+from scalebook.checker.library import Citable, Library, room_to_work
+from scalebook.checker.proofreading.following import Follower
+from scalebook.checker.proofreading.statements import Part
+from scalebook.checker.report.verdicts import DerivationReport, Report, StepReport, Verdict
+from scalebook.checker.syntax import limits
+from scalebook.checker.syntax.document import Source
+
+_NOTHING = "no formula here claims anything; put each between dollar signs"
+
+
+@dataclass(frozen=True)
+class _NoSearch:
+    """The book's results serve the closed forms. Trying each that looks alike would be slow."""
+
+    citable: Citable
+
+    def result(self, name: str) -> Result:
+        return self.citable.result(name)
+
+    def letters(self, name: str) -> set[str]:
+        return self.citable.letters(name)
+
+    def resembling(self, letters: set[str], kinds: set[str]) -> list[str]:
+        return []
+
+
+class Proofreading:
+    """Iterate over it for the steps as they are judged. A theorem comes after its proof."""
+
+    def __init__(self, text: str, file: str = "<text>", library: Library | None = None) -> None:
+        self._source = source = Source(text, file)
+        too_long = Piece(Kind.REFUSAL, Text.of(""), 0, limits.TOO_LONG)
+        self.pieces = (too_long,) if source.is_too_long else tuple(pieces_of(source.text, file))
+        self.progress = 0.0
+        self._follower = Follower(source, _NoSearch(Citable(Library(library), 0)))
+        self._steps: list[StepReport] = []
+        self._judging = self._judged()
+
+    def __iter__(self) -> Iterator[StepReport]:
+        while True:
+            with room_to_work():
+                step = next(self._judging, None)
+            if step is None:
+                return
+            self._steps.append(step)
+            yield step
+
+    def _judged(self) -> Iterator[StepReport]:
+        for position, piece in enumerate(self.pieces):
+            if piece.kind is Kind.REFUSAL:
+                place = self._source.place(piece.start)
+                yield StepReport(*place, Verdict.UNREADABLE, piece.name, piece=position)
+        passages, done, preamble = passages_of(list(self.pieces)), 0, None
+        for own in _parts(passages):
+            part = Part(own, preamble or Notation())
+            self._follower.begin(part, is_preamble=preamble is None)
+            preamble = preamble or part.notation
+            for passage in own:
+                yield from self._follower.read(passage)
+                done += 1
+                self.progress = done / (len(passages) + 1)
+            yield from self._follower.end()
+        if not self._steps:
+            yield StepReport(1, 1, Verdict.UNREADABLE, _NOTHING)
+        self.progress = 1.0
+
+    def report(self) -> Report:
+        source = self._source
+        steps = tuple(sorted(self._steps, key=lambda step: (step.line, step.column)))
+        whole = DerivationReport(None, None, source.file, 1, source.text, (), (), (), steps)
+        taken = tuple(sorted(dict.fromkeys(self._follower.taken), key=lambda each: each.line))
+        return Report(source.file, source.text, (whole,), self.pieces, taken)
+
+
+def _parts(passages: list[Passage]) -> list[list[Passage]]:
+    found: list[list[Passage]] = [[]]
+    for passage in passages:
+        if isinstance(passage, Cue) and passage.kind == "part":
+            found.append([])
+        found[-1].append(passage)
+    return found
