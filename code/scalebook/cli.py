@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import os
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
@@ -19,6 +20,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if options.run in (checker_commands.check, checker_commands.replay):
             raise
         options.refuse(f"{error.name} is missing; install scalebook with its extra [book]")
+    except BrokenPipeError:
+        # Whoever reads the output has had enough. Python would try once more as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    except KeyboardInterrupt:
+        return 130
     return status
 
 
@@ -31,10 +38,26 @@ def _parser() -> argparse.ArgumentParser:
 
     check = commands.add_parser(
         "check",
-        help="check derivations step by step",
-        epilog="Exit status: 0 all proved, 1 something refuted or not shown, 2 unreadable.",
+        help="check derivations and documents step by step",
+        epilog="Exit status: 0 all proved or conditional, 1 something refuted or not shown, "
+        "or nothing checked, 2 unreadable.",
     )
-    check.add_argument("files", nargs="*", metavar="FILE", help="LaTeX; - is standard input")
+    check.add_argument(
+        "files",
+        nargs="*",
+        metavar="FILE",
+        help="a .tex, .md or .ipynb file, or a folder of them; - is standard input",
+    )
+    check.add_argument(
+        "--assume",
+        action=argparse.BooleanOptionalAction,
+        help="read conditions and definitions from the prose, and supply the usual conditions "
+        "that are left out (default: for a document, and not for the strict format)",
+    )
+    check.add_argument("--strict", action="store_true", help="a conditional step exits with 1")
+    check.add_argument(
+        "--html", type=Path, metavar="OUT", help="also write the report as one web page"
+    )
     check.add_argument("--book", action="store_true", help="check the book's own derivations")
     check.add_argument("--json", action="store_true", help="print one JSON object for each file")
     check.add_argument(

@@ -12,6 +12,7 @@ from scalebook.site.browser import link
 SITE = Path(__file__).parents[2] / "_build" / "html"
 CHECKER = "chapters/checker.html"
 PROVED = "Every step is proved."
+EXAMPLES = [*(f"Line {line} is refuted." for line in (3, 1, 2)), PROVED, "Line 9 is refuted."]
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True}
 DESKTOP = {"viewport": {"width": 1280, "height": 800}}
 

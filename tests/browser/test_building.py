@@ -64,7 +64,7 @@ def module(tmp_path, monkeypatch):
     """The only library file that goes into the archive."""
     path = tmp_path / "library.py"
     path.write_text("first")
-    monkeypatch.setattr(runtime, "_library_files", lambda: [(path, path.name)])
+    monkeypatch.setattr(runtime, "_library_files", lambda _: [(path, path.name)])
     return path
 
 

@@ -98,7 +98,9 @@ def test_every_result_of_the_book_is_proved_here_too(page, site):
 
 def test_the_examples_do_what_the_page_says(page):
     answers = driver.check_examples(page)
-    assert answers == ["Line 3 is refuted.", "Line 1 is refuted.", "Line 2 is refuted.", PROVED]
+    assert answers == driver.EXAMPLES
+    page.get_by_role("button", name="Check this one").nth(3).click()
+    wait_for_answer(page)
     assert page.locator("#checker-output a[href$='#result-gamma-half']").count() == 1
 
 

@@ -2,7 +2,15 @@
 
 import json
 
-from driver import CHECKER, PROVED, check_examples, checker_link, verdicts, wait_for_answer
+from driver import (
+    CHECKER,
+    EXAMPLES,
+    PROVED,
+    check_examples,
+    checker_link,
+    verdicts,
+    wait_for_answer,
+)
 
 from scalebook.site.browser import link
 
@@ -51,7 +59,7 @@ def test_a_derivation_in_the_book_gets_its_verdict_without_python(visit, without
 def test_the_examples_get_their_verdicts_without_python(visit, without_python):
     page = visit(without_python + CHECKER).page
     answers = check_examples(page)
-    assert answers == ["Line 3 is refuted.", "Line 1 is refuted.", "Line 2 is refuted.", PROVED]
+    assert answers == EXAMPLES
 
 
 def test_every_link_to_the_checker_has_a_stored_report(site):

@@ -1,15 +1,23 @@
 """The book's derivations: one `.tex` file for each chapter, named like its notebook."""
 
+from __future__ import annotations
+
 import json
 import re
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from string import ascii_lowercase
+from typing import TYPE_CHECKING
 
 from scalebook import caching
 from scalebook.checker import DerivationReport, Library, Report
 from scalebook.checker import check as check_text
+from scalebook.checker.syntax.limits import MAX_CHARACTERS
+from scalebook.derivations.outputs import without_outputs
+
+if TYPE_CHECKING:
+    from scalebook.checker.proofreading import Proofreading
 
 FOLDER = Path(__file__).parent
 # People cite results by number, so one that is put in later takes a letter, and moves no other.
@@ -67,9 +75,37 @@ def check_book() -> list[Report]:
     return [library().file_report(str(path)) for path in sources()]
 
 
-def check(text: str, file: str = "<text>") -> Report:
-    """Check a reader's text, with the book's results available to cite."""
-    return check_text(text, file, library())
+def check(text: str, file: str = "<text>", *, assume: bool | None = False) -> Report:
+    """Check a reader's text, with the book's results available to cite.
+
+    `assume=True` reads it as a document, whose prose gives conditions and definitions. `False`
+    reads the strict format, and `None` goes by what the text looks like.
+    """
+    if not reads_as_document(text, file, assume):
+        return check_text(text, file, library())
+    run = proofreading(text, file)
+    for _ in run:
+        pass
+    return run.report()
+
+
+# Both import late, because the browser fetches the readers of documents only when it needs them.
+def reads_as_document(text: str, file: str, assume: bool | None) -> bool:
+    if assume is not None:
+        return assume
+    from scalebook.checker.document.formats import is_document
+
+    return is_document(text, file)
+
+
+def proofreading(text: str, file: str = "<text>") -> Proofreading:
+    """The check of a document, which gives each step as it is judged."""
+    from scalebook.checker.document.formats.recognition import Format, format_of
+    from scalebook.checker.proofreading import Proofreading
+
+    if len(text) > MAX_CHARACTERS and format_of(text[:MAX_CHARACTERS], file) is Format.NOTEBOOK:
+        text = without_outputs(text)
+    return Proofreading(text, file, library())
 
 
 def certify(text: str, file: str = "<text>") -> tuple[Report, str]:
@@ -103,9 +139,12 @@ def _checked_page(page: str) -> tuple[Report, str]:
     )
 
 
-def remembered(text: str) -> Report:
+def remembered(text: str, *, assume: bool = False) -> Report:
     """`check`, for a text that a page shows. A build keeps the report."""
-    return caching.kept(lambda: caching.key(_checker_key(), text, *sources()), lambda: check(text))
+    return caching.kept(
+        lambda: caching.key(_checker_key(), str(assume), text, *sources()),
+        lambda: check(text, assume=assume),
+    )
 
 
 @cache

@@ -1,4 +1,4 @@
-"""Shows a reader what the checker said. It needs only the standard library and the report."""
+"""Shows a reader what the checker said. Only `as_page` needs more than the standard library."""
 
 from scalebook.display.as_html import html
 from scalebook.display.as_text import Detail, terminal

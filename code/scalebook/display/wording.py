@@ -11,16 +11,17 @@ EXCERPT_WIDTH = 90
 LONGEST_MESSAGE = 1000
 CODE_OR_MATHS = re.compile(r"`(?P<code>[^`]+)`|\$(?P<maths>[^$`]+)\$")
 _CUT = "..."
+_SETTLED = (Verdict.PROVED, Verdict.CONDITIONAL, Verdict.REFUTED)
 _BRACKET_OR_COMMA = re.compile(r"(?P<opens>[([{])|(?P<closes>[)\]}])|\\?,")
 _RELATION = re.compile(
     r"[<>=≤≥≠∈:]|\\(?:in|sim|[lgn]eq?|[lg]t|(?:succ|prec)(?:eq)?|perp|text)(?![a-zA-Z])"
 )
 
 
-def printable(text: str) -> str:
+def printable(text: str, longest: int = LONGEST_MESSAGE) -> str:
     """The text, clipped, with one harmless character in place of each control character."""
-    if len(text) > LONGEST_MESSAGE:
-        text = text[:LONGEST_MESSAGE] + _CUT
+    if len(text) > longest:
+        text = text[:longest] + _CUT
     return "".join(c if c.isprintable() else " " if c.isspace() else "?" for c in text)
 
 
@@ -51,6 +52,24 @@ def summary(report: Report) -> str:
             else:
                 parts.append(f"{count} {verdict}" if parts else f"{count} step{plural} {verdict}")
     return ", ".join(parts) or "no step found"
+
+
+def coverage(report: Report) -> str:
+    """How much of a document was checked, and how much was not."""
+    counts = Counter(step.verdict for step in report.steps)
+    total = counts.total()
+    checked = sum(counts[verdict] for verdict in _SETTLED)
+    if not checked:
+        return "Nothing was checked, so this does not pass."
+    if checked == total:
+        return "The one step was checked." if total == 1 else f"All {total} steps were checked."
+    left = ", ".join(f"{counts[v]} {v}" for v in Verdict if counts[v] and v not in _SETTLED)
+    were = "was" if checked == 1 else "were"
+    return f"{checked} of {total} steps {were} checked. Not checked: {left}."
+
+
+def first_with(report: Report, *verdicts: Verdict) -> StepReport | None:
+    return next((step for step in report.steps if step.verdict in verdicts), None)
 
 
 def as_read(step: StepReport) -> str:

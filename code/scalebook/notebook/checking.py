@@ -1,7 +1,8 @@
-"""A reader's own derivation, checked in a notebook."""
+"""A reader's own derivation or document, checked in a notebook."""
 
 from __future__ import annotations
 
+import os
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -36,20 +37,30 @@ class Checked:
         return html(self.report, links)
 
 
-def check(text: str) -> Checked:
-    r"""Check a derivation, with the book's results available to cite.
+def check(text: str | os.PathLike[str], *, assume: bool | None = None) -> Checked:
+    r"""Check a derivation or a document, with the book's results available to cite.
 
-    A wrong or unreadable derivation gets a report, not an exception. Pass a raw string, so that
-    Python leaves the backslashes alone: `check(r"\frac{2x}{2} = x")`.
+    A wrong or unreadable text gets a report, not an exception. Pass a raw string, so that Python
+    leaves the backslashes alone: `check(r"\frac{2x}{2} = x")`. Pass a file as a path:
+    `check(Path("homework.md"))`. `assume` is that of `scalebook.derivations.check`.
     """
-    from scalebook import derivations
+    from scalebook import checker_files, derivations
 
+    if isinstance(text, os.PathLike):
+        return Checked(checker_files.check_file(os.fspath(text), assume))
     if not isinstance(text, str):
-        raise TypeError(f"check takes LaTeX as a string, not {type(text).__name__}")
-    return Checked(derivations.check(text, "<cell>"))
+        kind = type(text).__name__
+        raise TypeError(f"check takes LaTeX as a string, or a file as a Path, not {kind}")
+    return Checked(derivations.check(text, "<cell>", assume=assume))
 
 
 def load_ipython_extension(shell: Any) -> None:
     """After `%load_ext scalebook.notebook`, a cell that starts with `%%check` is checked."""
+    shell.register_magic_function(_check_cell, "cell", "check")
+
+
+def _check_cell(flags: str, cell: str) -> Checked:
+    """Check the rest of the cell. `--assume` or `--no-assume` may follow `%%check`."""
+    assume = {"--assume": True, "--no-assume": False}.get(flags.strip())
     # The line that holds `%%check` counts, so that the report's line numbers are the cell's.
-    shell.register_magic_function(lambda _, cell: check("\n" + cell), "cell", "check")
+    return check("\n" + cell, assume=assume)

@@ -17,7 +17,9 @@ CHECKER_PAGE = "chapters/checker"
 RUNTIME_FOLDER = "_static/python"
 RUNTIME_CACHE = "_build/cache/python"
 REPORTS_FILE = "_static/checker-reports.json"
-_SCRIPTS = ("link", "draft", "earlier", "editor", "preview", "output", "python", "reports", "main")
+_SCRIPTS = (
+    "link draft earlier editor reading files preview output verdicts python reports main".split()
+)
 
 
 def setup(app: Sphinx) -> dict[str, Any]:

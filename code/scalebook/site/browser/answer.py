@@ -1,9 +1,10 @@
 """What the checker page asks of Python. This module runs in the browser, not in Sphinx."""
 
 import json
+from collections.abc import Iterator
 
-from scalebook.derivations import check
-from scalebook.site.browser.reply import reply
+from scalebook.derivations import check, reads_as_document
+from scalebook.site.browser.reply import replies_to_document, reply
 
 # sympy imports some of itself only when it is first asked for factors or for a sum.
 WARM_UP = (
@@ -11,8 +12,23 @@ WARM_UP = (
     r"\int_0^\infty x e^{-2x}\,dx = \frac{1}{4}",
     r"\sum_{k=1}^\infty \frac{1}{k^2 + k} = 1",
 )
+# One of each format, so that the build sees which modules a document needs.
+DOCUMENTS = {
+    "text.md": "# Sums\n\nLet $x > 0$ &amp; *small*.\n\n$$\\frac{x + x}{x} = 2$$\n",
+    "text.tex": "\\newcommand{\\half}{\\frac12}\nLet $x > 0$. Then \\[ \\half x = x. \\]\n",
+}
+_SWITCH = {"auto": None, "on": True, "off": False}
 
 
 def answer(text: str) -> str:
     """The reply to a text, as JSON."""
     return json.dumps(reply(check(text)))
+
+
+def is_document(text: str, file: str, switch: str) -> bool:
+    return reads_as_document(text, file, _SWITCH[switch])
+
+
+def answers_to_document(text: str, file: str) -> Iterator[str]:
+    """Each reply as JSON. All but the last have `progress`."""
+    return map(json.dumps, replies_to_document(text, file))

@@ -9,18 +9,27 @@ from importlib.util import cache_from_source
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
-ARCHIVE = "/runtime/checker.zip"
+ARCHIVES = ("/runtime/checker.zip", "/runtime/documents.zip")
 
 
 def precompile() -> None:
-    with ZipFile(ARCHIVE) as sources:
-        sources.extractall()
-        names = sources.namelist()
+    contents = {}
+    for archive in ARCHIVES:
+        with ZipFile(archive) as sources:
+            sources.extractall()
+            contents[archive] = sources.namelist()
     sys.dont_write_bytecode = False
     checker = import_module("answer")
     for text in checker.WARM_UP:
         checker.answer(text)
-    with ZipFile(ARCHIVE, "w", ZIP_DEFLATED) as archive:
+    for file, text in checker.DOCUMENTS.items():
+        list(checker.answers_to_document(text, file))
+    for archive, names in contents.items():
+        _pack(archive, names)
+
+
+def _pack(path: str, names: list[str]) -> None:
+    with ZipFile(path, "w", ZIP_DEFLATED) as archive:
         for name in names:
             bytecode = Path(cache_from_source(name))
             if name.endswith(".py") and bytecode.exists():

@@ -1,4 +1,4 @@
-"""Puts Python into the site: Pyodide, and an archive of the checker with its libraries."""
+"""Puts Python into the site: Pyodide, and archives of the checker and its libraries."""
 
 import shutil
 from collections.abc import Iterator
@@ -20,11 +20,15 @@ PYODIDE_FILES = (
     "python_stdlib.zip",
     "package.json",  # names Pyodide's licence and where its source is
 )
-LIBRARIES = ("sympy", "mpmath")
+# Each distribution, with the package that it installs.
+LIBRARIES = {"sympy": "sympy", "mpmath": "mpmath"}
+DOCUMENT_LIBRARIES = {"markdown-it-py": "markdown_it", "mdurl": "mdurl", "pylatexenc": "pylatexenc"}
 SUBPACKAGES = ("checker", "derivations", "display")
 ARCHIVE = "checker.zip"
+DOCUMENT_ARCHIVE = "documents.zip"  # fetched only when a document is checked
 _HERE = Path(__file__).parent
 _RECIPE = ("runtime.py", "npm.py", "precompile.mjs", "precompile.py")
+_Archives = dict[str, list[tuple[Path, str]]]
 
 
 def install(folder: Path, cache: Path | None = None) -> None:
@@ -33,26 +37,30 @@ def install(folder: Path, cache: Path | None = None) -> None:
     `cache` keeps the latest result, which serves until the content of an input changes.
     """
     shutil.rmtree(folder, ignore_errors=True)
-    files = [*_own_files(), *_library_files()]
+    archives = {
+        ARCHIVE: [*_own_files(), *_library_files(LIBRARIES)],
+        DOCUMENT_ARCHIVE: list(_library_files(DOCUMENT_LIBRARIES)),
+    }
     if cache is None:
-        _make(folder, files)
+        _make(folder, archives)
         return
-    kept = cache / _fingerprint(files)
-    if not all((kept / name).is_file() for name in (*PYODIDE_FILES, ARCHIVE)):
+    kept = cache / _fingerprint([file for files in archives.values() for file in files])
+    if not all((kept / name).is_file() for name in (*PYODIDE_FILES, *archives)):
         shutil.rmtree(cache, ignore_errors=True)
-        _make(kept, files)
+        _make(kept, archives)
     shutil.copytree(kept, folder)
 
 
-def _make(folder: Path, files: list[tuple[Path, str]]) -> None:
+def _make(folder: Path, archives: _Archives) -> None:
     """The folder appears only when it is finished, so an interrupted build leaves no half."""
     folder.parent.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(dir=folder.parent) as scratch:
         unfinished = Path(scratch, "python").resolve()
         npm.fetch(PYODIDE, PYODIDE_FILES, unfinished)
-        with ZipFile(unfinished / ARCHIVE, "w", strict_timestamps=False) as archive:
-            for path, name in files:
-                archive.write(path, name)
+        for archive_name, files in archives.items():
+            with ZipFile(unfinished / archive_name, "w", strict_timestamps=False) as archive:
+                for path, name in files:
+                    archive.write(path, name)
         npm.run("node", str(_HERE / "precompile.mjs"), str(unfinished), folder=unfinished)
         unfinished.rename(folder)
 
@@ -77,10 +85,10 @@ def _own_files() -> Iterator[tuple[Path, str]]:
                 yield path, path.relative_to(root.parent).as_posix()
 
 
-def _library_files() -> Iterator[tuple[Path, str]]:
+def _library_files(libraries: dict[str, str]) -> Iterator[tuple[Path, str]]:
     """The installed libraries, so the browser runs the very versions that checked the book."""
-    for library in LIBRARIES:
+    for library, package in libraries.items():
         for file in distribution(library).files or ():
-            is_source = file.parts[0] == library and file.suffix == ".py"
+            is_source = file.parts[0] == package and file.suffix == ".py"
             if (is_source and "tests" not in file.parts) or file.name.startswith("LICENSE"):
                 yield Path(str(file.locate())), file.as_posix()

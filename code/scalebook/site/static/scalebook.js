@@ -29,8 +29,16 @@ window.addEventListener("load", unfoldTarget);
 // MathJax cannot break a line. One that is too wide shrinks while it stays legible, then scrolls.
 const SMALLEST_SCALE = 0.66;
 const ROWS = ".derivation-right, .derivation-opening";
+// A reader's document grows with each verdict, so its formulas are fitted once for each width.
+const fittedAt = new WeakMap();
 function fitFormulas(box) {
-  const lines = [...box.querySelectorAll(`${ROWS}, .math:not(:is(${ROWS}) *)`)];
+  const width = box.clientWidth;
+  const all = [...box.querySelectorAll(`${ROWS}, .math:not(:is(${ROWS}) *)`)];
+  const lines = all.filter((line) => fittedAt.get(line) !== width);
+  for (const line of lines) {
+    const isOnShow = line.firstElementChild && !line.closest("details:not([open])");
+    if (isOnShow && line.closest("[data-part]")) fittedAt.set(line, width);
+  }
   for (const line of lines) line.style.fontSize = "";
   const scales = lines.map((line) => (line.clientWidth - 4) / line.scrollWidth);
   const tooWide = lines.map((line) => line.scrollWidth > line.clientWidth + 1);

@@ -1,7 +1,15 @@
 // A text area with numbered lines, each of which can carry a verdict's mark.
 
 class CheckerEditor {
-  static MARKS = { proved: "✓", "not shown": "?", refuted: "✗", unreadable: "!" }; // best first
+  // A line shows the last of these that it has.
+  static MARKS = {
+    assumed: "•",
+    proved: "✓",
+    conditional: "(✓)",
+    "not shown": "?",
+    refuted: "✗",
+    unreadable: "!",
+  };
   static MOST_NUMBERED = 5000;
 
   #area;

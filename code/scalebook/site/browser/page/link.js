@@ -3,6 +3,7 @@
 const CheckerLink = (() => {
   const SEALED = "#check=";
   const BARE = "#tex="; // has no seal, so most cuts in it cannot be seen
+  const PARTS = /^#check=(?:(auto|on|off)(?:\.(md|tex|ipynb))?-)?\d+-\w+-(.*)/s;
 
   function crc32(bytes) {
     let crc = ~0;
@@ -13,9 +14,11 @@ const CheckerLink = (() => {
     return (~crc >>> 0).toString(16).padStart(8, "0");
   }
 
-  function seal(text) {
+  // A link that names no reading asks for the strict format.
+  function seal(text, { assume, kind }) {
     const bytes = new TextEncoder().encode(text);
-    return `${SEALED}${bytes.length}-${crc32(bytes)}-`;
+    const reading = kind ? `${assume}.${kind}-` : assume === "off" ? "" : `${assume}-`;
+    return `${SEALED}${reading}${bytes.length}-${crc32(bytes)}-`;
   }
 
   // Chat programs tend to cut a link at these marks, which encodeURIComponent leaves alone.
@@ -30,20 +33,22 @@ const CheckerLink = (() => {
     }
   }
 
-  // Gives {text, sealed} or {damaged}, or null for a fragment that is no such link.
+  // Gives {text, reading, sealed} or {damaged}, or null for a fragment that is no such link.
   function read(fragment) {
     if (fragment.startsWith(BARE)) {
       const text = decoded(fragment.slice(BARE.length));
-      return text === null ? { damaged: true } : { text, sealed: false };
+      const reading = { assume: "off", kind: "" };
+      return text === null ? { damaged: true } : { text, reading, sealed: false };
     }
     if (fragment.startsWith(SEALED)) {
-      const text = decoded(fragment.split("-").slice(2).join("-"));
-      const whole = text !== null && fragment.startsWith(seal(text));
-      return whole ? { text, sealed: true } : { damaged: true };
+      const [, assume = "off", kind = "", rest = ""] = fragment.match(PARTS) ?? [];
+      const [text, reading] = [decoded(rest), { assume, kind }];
+      const whole = text !== null && fragment.startsWith(seal(text, reading));
+      return whole ? { text, reading, sealed: true } : { damaged: true };
     }
     const isStump = fragment && [SEALED, BARE].some((start) => start.startsWith(fragment));
     return isStump ? { damaged: true } : null;
   }
 
-  return { read, write: (text) => seal(text) + encoded(text) };
+  return { read, write: (text, reading) => seal(text, reading) + encoded(text) };
 })();

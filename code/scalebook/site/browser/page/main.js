@@ -12,6 +12,8 @@ const examples = [...document.querySelectorAll(".checker-example")];
 const textOf = (example) => example.querySelector("pre").textContent.trim();
 const editor = new CheckerEditor(part("text"), part("gutter"));
 const output = new CheckerOutput(part("output"), part("output-notice"));
+const verdicts = new CheckerVerdicts(editor, output, part("output"));
+const reading = new CheckerReading(part("assume"), part("kind"), onSwitch);
 const draft = new CheckerDraft();
 const unstored = (draft.read() ?? draft.latestInTab())?.earlier;
 const earlier = new CheckerEarlier(part("earlier"), unstored, bringBack);
@@ -20,6 +22,7 @@ let own = false; // the reader wrote or changed the text in the editor
 let checked = false; // its report is on show
 let displaced = null; // the reader's text, until they edit the one that took its place
 let running = null; // aborts the check under way
+let edited = false; // since that check began, so a preview has the place of its verdicts
 let previewTimer;
 let message = null; // hides what Python is doing in the background
 let pythonStatus = { words: obstacle() ?? "", stage: 0 };
@@ -60,17 +63,20 @@ function setRunning(controller) {
 
 function keep() {
   earlier.note(editor.text, own);
-  draft.write({ text: editor.text, own, checked, earlier: earlier.unstored });
+  const [text, unstored] = [editor.text, earlier.unstored];
+  draft.write({ text, reading: reading.value, own, checked, earlier: unstored });
 }
+
+const isCurrent = (link) => link?.text === editor.text && reading.is(link.reading);
 
 // The address never holds any text but the editor's, or a reload would bring an old one back.
 function dropStaleLink() {
   const link = CheckerLink.read(location.hash);
-  if (link && link.text !== editor.text) draft.setFragment("");
+  if (link && !isCurrent(link)) draft.setFragment("");
 }
 
 function putLinkInAddress() {
-  const fragment = CheckerLink.write(editor.text);
+  const fragment = CheckerLink.write(editor.text, reading.value);
   const fits = fragment.length <= LONGEST_LINK;
   draft.setFragment(fits ? fragment : "");
   return fits;
@@ -82,22 +88,15 @@ async function showPreview() {
   if (!checked) CheckerPreview.softenErrors(part("output"));
 }
 
-function showReport({ html, steps, verdict }) {
+function showReport(report) {
+  const { steps, verdict, headline } = report;
   clearTimeout(previewTimer);
   checked = true;
   keep();
-  editor.mark(steps);
-  // display.html has escaped everything that came from the reader.
-  const report = document.createRange().createContextualFragment(html);
-  report.querySelectorAll(".check-place").forEach((place, i) => {
-    const button = Object.assign(document.createElement("button"), { type: "button" });
-    button.addEventListener("click", () => editor.goTo(steps[i]));
-    button.append(...place.childNodes);
-    place.append(button);
-  });
   const bad = steps.find((step) => step.verdict === verdict);
-  say(verdict === "proved" ? "Every step is proved." : `Line ${bad?.line ?? 1} is ${verdict}.`);
-  return output.show("report", [report]);
+  const fault = `Line ${bad?.line ?? 1} is ${verdict}.`;
+  say(headline ?? (verdict === "proved" ? "Every step is proved." : fault));
+  return verdicts.finish(report);
 }
 
 async function check() {
@@ -107,25 +106,37 @@ async function check() {
   setRunning(controller);
   say(null);
   output.retry();
-  if (CheckerLink.read(location.hash)?.text !== text) {
+  verdicts.begin();
+  if (!isCurrent(CheckerLink.read(location.hash))) {
     part("notice").textContent = "";
     putLinkInAddress();
   }
+  edited = false;
+  const showPartial = (partial) => {
+    if (edited || controller.signal.aborted) return;
+    clearTimeout(previewTimer);
+    verdicts.add(partial);
+  };
   try {
-    const report = await reports.on(text, controller.signal);
+    const report = await reports.on(text, reading.value, controller.signal, showPartial);
     controller.signal.throwIfAborted();
     if (text === editor.text) await showReport(report);
     else say("The text changed during the check. Check it again.");
   } catch (error) {
-    if (running === controller) say(error.message);
+    if (running === controller) sayCutShort(error.message);
   }
   if (running === controller) setRunning(null);
+}
+
+function sayCutShort(words) {
+  verdicts.catchUp();
+  say(verdicts.count ? `${words} The verdicts so far are below.` : words);
 }
 
 function stop() {
   setRunning(null);
   reports.stop();
-  say("Stopped.");
+  sayCutShort("Stopped.");
 }
 
 async function share() {
@@ -139,7 +150,8 @@ async function share() {
 }
 
 function onTyping() {
-  [own, checked, displaced] = [true, false, null];
+  [own, edited, checked, displaced] = [true, true, false, null];
+  verdicts.begin();
   part("notice").textContent = "";
   keep();
   dropStaleLink();
@@ -151,8 +163,20 @@ function onTyping() {
   }, 250);
 }
 
+function onSwitch() {
+  keep();
+  dropStaleLink();
+  if (checked || running || verdicts.count) check();
+}
+
+function openFile({ text, kind }) {
+  replaceText(text, true, { kind });
+  dropStaleLink();
+  check();
+}
+
 // Puts another text in the editor, unchecked. One that the reader wrote stays within reach.
-function replaceText(text, isOwn) {
+function replaceText(text, isOwn, readAs = {}) {
   if (own && text !== editor.text) {
     keep();
     displaced = editor.text;
@@ -161,6 +185,8 @@ function replaceText(text, isOwn) {
   earlier.turnPage();
   setRunning(null);
   editor.text = text;
+  reading.value = readAs;
+  verdicts.begin();
   [own, checked] = [isOwn, false];
   part("notice").textContent = "";
   keep();
@@ -179,10 +205,10 @@ function bringBack(text) {
 function followLink(isReturn) {
   const link = CheckerLink.read(location.hash);
   if (link?.damaged) {
-    replaceText(editor.text, own);
+    replaceText(editor.text, own, reading.value);
     part("notice").textContent = DAMAGED_LINK;
   } else if (link && !isReturn) {
-    replaceText(link.text, own && link.text === editor.text);
+    replaceText(link.text, own && link.text === editor.text, link.reading);
     check();
     if (!link.sealed) part("notice").textContent = UNSEALED_LINK;
   } else {
@@ -198,6 +224,7 @@ function start() {
   const kept = draft.read() ?? (inTab?.own ? inTab : newest && { text: newest, own: true });
   const link = CheckerLink.read(location.hash);
   editor.text = kept?.text ?? textOf(examples[0]);
+  reading.value = kept?.reading ?? {};
   own = Boolean(kept?.own);
   part("form").hidden = false;
   setRunning(null);
@@ -206,7 +233,7 @@ function start() {
   if (!inTab?.own) part("earlier").open = false; // nothing that this tab showed was replaced
   if (running || link?.damaged) return;
   showPreview();
-  if (isReturn && (kept?.checked || link?.text === editor.text)) check();
+  if (isReturn && (kept?.checked || isCurrent(link))) check();
 }
 
 function offer(example) {
@@ -222,6 +249,10 @@ function offer(example) {
 }
 
 part("text").addEventListener("input", onTyping);
+// What takes the place of the whole text owes nothing to the file or link that was there before.
+part("text").addEventListener("beforeinput", ({ target }) => {
+  if (target.selectionEnd - target.selectionStart === target.value.length) reading.value = {};
+});
 part("text").addEventListener("keydown", (event) => {
   if (event.key === "Enter" && (event.ctrlKey || event.metaKey) && !running) check();
 });
@@ -235,6 +266,10 @@ part("form").addEventListener("keydown", (event) => {
 part("run").addEventListener("click", check);
 part("stop").addEventListener("click", stop);
 part("share").addEventListener("click", share);
+part("choose").addEventListener("click", () => part("file").click());
+CheckerFiles.accept(part("file"), part("form"), openFile, (refusal) => {
+  part("notice").textContent = refusal.message;
+});
 part("forget").addEventListener("click", () => {
   earlier.forget();
   displaced = null;

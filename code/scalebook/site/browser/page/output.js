@@ -10,6 +10,7 @@ class CheckerOutput {
   #notice;
   #script = document.querySelector("script[src*='mathjax']");
   #arrival;
+  #queue = Promise.resolve();
   #failed = false;
   #brokenFonts = new Set();
 
@@ -29,8 +30,26 @@ class CheckerOutput {
     this.#box.replaceChildren(...nodes);
     this.#box.ariaBusy = "true";
     await this.#arrival;
-    if (!this.#failed) MathJax.typeset([this.#box]);
+    await this.#typeset([this.#box]);
     this.#box.ariaBusy = "false";
+  }
+
+  // Takes pairs of an old element and its successor. All else stays as the reader has it.
+  async renew(changes) {
+    window.MathJax?.typesetClear?.(changes.map(([old]) => old));
+    for (const [old, element] of changes) old.replaceWith(element);
+    await this.#arrival;
+    await this.#typeset(changes.map(([, element]) => element));
+  }
+
+  // MathJax fetches what a few commands need, such as \cancel, and must not be called meanwhile.
+  #typeset(elements) {
+    const typeset = () => {
+      const shown = elements.filter((element) => element.isConnected);
+      if (!this.#failed && shown.length) return MathJax.typesetPromise(shown);
+    };
+    this.#queue = this.#queue.then(typeset).catch(console.warn);
+    return this.#queue;
   }
 
   // Asks again for whatever failed to download. A browser never does so by itself.

@@ -5,6 +5,10 @@ const CheckerPreview = (() => {
   const COMMENT = /(?<!\\)%.*/g;
   const LABEL = /\\(?:nonumber|notag)\b|\\(?:label|tag)\{[^{}]*\}/g;
   const BOUNDARY = /\$+|(?<!\\)\\[[\]()]|\\begin\{array\}\{\w*\}|\\(?:begin|end)\{[a-z]+\*?\}/;
+  const WORDS = /(?<![\\\p{L}])\p{L}{2,} \p{L}{2,} \p{L}{2,}|\p{Script=Han}|^#+ |^\s*"cells"/mu;
+
+  // Prose would come out as a heap of italic letters. Only Python can tell it from the formulas.
+  const hasProse = (text) => WORDS.test(text.replace(COMMENT, "").replace(/\\text\w*\{[^{}]*\}/g, ""));
 
   // The formulas, without comments and without the wrappers that people put around them.
   const formulas = (text) =>
@@ -28,6 +32,9 @@ const CheckerPreview = (() => {
   }
 
   function blocks(text, commands) {
+    if (hasProse(text.slice(0, LONGEST))) {
+      return [element("p", "", "Press Check to see this document typeset, with its lines marked.")];
+    }
     if (text.length > LONGEST) return [element("p", "", "This text is too long to preview.")];
     return formulas(text).map((formula) => block(formula, commands));
   }

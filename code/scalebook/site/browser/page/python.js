@@ -8,6 +8,7 @@ class CheckerPython {
   #worker;
   #waiting;
   #deadline;
+  #onPartial;
 
   constructor({ worker, runtime }, onStage) {
     this.#worker = new Worker(worker, { type: "module" });
@@ -16,7 +17,9 @@ class CheckerPython {
       if (this.ended) return;
       clearTimeout(this.#deadline);
       if (data.stage === 1) this.#expectDownload();
+      if (data.stage === 3 || data.partial) this.#expectVerdict();
       if (data.stage) onStage(data.stage);
+      else if (data.partial) this.#onPartial(data.partial);
       else if (data.notLoaded) this.end(CheckerPython.#notLoaded(data.status));
       else if (data.failure) this.end(`The checker failed: ${data.failure}`);
       else this.#waiting.resolve(data.result);
@@ -28,11 +31,11 @@ class CheckerPython {
   }
 
   // Call only when `ready` has resolved and no other check is under way.
-  async check(text) {
-    const seconds = CheckerPython.SECONDS_ALLOWED;
-    this.#endAfter(seconds, `Stopped after ${seconds} seconds. Try fewer or smaller steps.`);
+  async check(request, onPartial) {
+    this.#onPartial = onPartial;
+    this.#expectVerdict();
     this.checking = true;
-    return this.#ask({ text }).finally(() => (this.checking = false));
+    return this.#ask(request).finally(() => (this.checking = false));
   }
 
   // Whatever is being waited for fails with this reason.
@@ -51,6 +54,12 @@ class CheckerPython {
   // A connection that has dropped may give neither data nor an error.
   #expectDownload() {
     this.#endAfter(CheckerPython.SECONDS_OF_SILENCE, CheckerPython.#notLoaded());
+  }
+
+  // Each verdict on a document renews the time, so a long one may take as long as it needs.
+  #expectVerdict() {
+    const seconds = CheckerPython.SECONDS_ALLOWED;
+    this.#endAfter(seconds, `Stopped after ${seconds} seconds. Try fewer or smaller steps.`);
   }
 
   #endAfter(seconds, reason) {

@@ -16,18 +16,23 @@ class CheckerReports {
   }
 
   // A new call may be made once `signal` is aborted. What the old one gives then means nothing.
-  async on(text, signal) {
+  async on(text, { assume, kind }, signal, onPartial) {
     const downloaded = this.#downloadStored();
     const started = this.#pythonStarted(signal);
     await Promise.race([downloaded, started.catch(() => downloaded)]);
-    if (this.#stored.has(text)) return this.#stored.get(text);
+    const stored = this.#stored.get(text);
+    if (!kind && stored?.assume.includes(assume)) return stored;
     await started;
     signal.throwIfAborted();
     const python = this.#python;
     signal.addEventListener("abort", () => python.checking && python.end(""));
     this.#showStage(3);
     try {
-      return await python.check(text);
+      const file = kind ? `text.${kind}` : "<text>";
+      return await python.check({ text, file, assume }, (partial) => {
+        this.#onStatus(CheckerReports.STAGES[3], 1 + 3 * partial.progress);
+        onPartial(partial);
+      });
     } finally {
       if (python === this.#python) this.#onStatus("");
     }

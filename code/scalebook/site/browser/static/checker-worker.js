@@ -1,6 +1,10 @@
-// Runs Python off the page's thread. It gets {runtime} once, and then a {text} for each check.
+// Runs Python off the page's thread. It gets {runtime} once, and then a {text, file, assume}
+// for each check.
 
+let python;
 let checker;
+let folder;
+let hasDocumentLibraries = false;
 let warmUpTimer;
 
 // Pyodide only logs a failure to fetch or compile its WebAssembly, and then waits for ever.
@@ -32,12 +36,17 @@ WebAssembly.instantiateStreaming = (...details) => {
   return instance;
 };
 
+// Revalidate, or a cached checker could outlive the edition of the book that it came with.
+const download = (name) =>
+  fetch(folder + name, { cache: "no-cache" }).then((file) => file.arrayBuffer());
+
 async function start(runtime) {
-  const [python, archive] = await Promise.all([
+  folder = runtime;
+  const [loaded, archive] = await Promise.all([
     import(`${runtime}pyodide.mjs`).then(({ loadPyodide }) => loadPyodide()),
-    // Revalidate, or a cached checker could outlive the edition of the book that it came with.
-    fetch(`${runtime}checker.zip`, { cache: "no-cache" }).then((file) => file.arrayBuffer()),
+    download("checker.zip"),
   ]);
+  python = loaded;
   await Promise.all(watches);
   postMessage({ stage: 2 });
   python.unpackArchive(archive, "zip");
@@ -55,11 +64,32 @@ function warmUp([text, ...rest]) {
   }, 50);
 }
 
-onmessage = ({ data }) => {
+async function loadDocumentLibraries() {
+  const archive = await download("documents.zip");
+  await Promise.all(watches);
+  python.unpackArchive(archive, "zip");
+  python.pyimport("importlib").invalidate_caches();
+  hasDocumentLibraries = true;
+  postMessage({ stage: 3 });
+}
+
+async function check({ text, file, assume }) {
+  if (!checker.is_document(text, file, assume)) {
+    return postMessage({ result: JSON.parse(checker.answer(text)) });
+  }
+  if (!hasDocumentLibraries) await loadDocumentLibraries().catch(giveUp);
+  if (!hasDocumentLibraries) return;
+  for (const answer of checker.answers_to_document(text, file)) {
+    const reply = JSON.parse(answer);
+    postMessage("progress" in reply ? { partial: reply } : { result: reply });
+  }
+}
+
+onmessage = async ({ data }) => {
   if (data.runtime) return start(data.runtime).catch(giveUp);
   clearTimeout(warmUpTimer);
   try {
-    postMessage({ result: JSON.parse(checker.answer(data.text)) });
+    await check(data);
   } catch (error) {
     postMessage({ failure: String(error.message).trim().split("\n").at(-1) });
   }
