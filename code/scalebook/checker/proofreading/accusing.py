@@ -16,6 +16,7 @@ from scalebook.checker.proofreading import chance, repairs
 from scalebook.checker.proofreading.facts import Fact
 from scalebook.checker.proofreading.problems import Claim, Problem
 from scalebook.checker.proofreading.proving import UNPOSED, WORK, Outcome, Search, Version
+from scalebook.checker.proofreading.sampling import Sample, sampled
 from scalebook.checker.refute.counterexample import counterexample
 from scalebook.checker.report.judging import Judge, printer_for, unless_stuck
 from scalebook.checker.report.verdicts import Verdict
@@ -27,49 +28,55 @@ _INDICES = set("ijk")
 
 
 @dataclass(frozen=True)
-class Fault:
-    words: str
+class Suspect:
     problem: Problem
-    is_at_an_edge: bool  # none was found where each letter has its usual sign
+    conditions: list[Condition]
+    sample: Sample
+    is_at_an_edge: bool = False  # it holds where each letter has its usual sign
 
 
 def accused(claim: Claim, search: Search, doubt: str, failure: Outcome) -> Outcome:
     """`doubt` is a reason, from the line's own text, why it may be meant otherwise."""
     version = search.fullest(claim)
-    fault = _fault(version, search)
-    if not fault:
-        return failure
-    repair = repairs.found(claim, version, search)
-    doubt = doubt or next(_rescues(claim, version, fault, search, bool(repair)), "")
-    if doubt:
-        question = f"{doubt}. Is it meant to hold here: {fault.words}?"
-        return Outcome(Verdict.NOT_SHOWN, f"{question} {repair}".strip(), problem=fault.problem, used=version.used)
-    return Outcome(Verdict.REFUTED, f"{fault.words}. {repair}".strip(" ."), problem=fault.problem, used=version.used)
+    for suspect in _suspects(version, search):
+        problem = suspect.problem
+        repair = repairs.found(problem.step, suspect.sample) if suspect.sample.holds is False else ""
+        own = "" if repair and doubt.startswith("it was read") else doubt
+        own = own or next(_rescues(claim, version, suspect, search, bool(repair)), "")
+        if own and (problem.lowering.atoms.unknowns or problem.lowering.stand_ins) and not repair:
+            return replace(failure, message=own) if suspect.sample.holds is False else failure
+        if not (fault := _counterexample(problem, suspect.conditions, search)):
+            continue
+        if "has no value" in fault and all(side.has(*forms.BINDERS) for side in version.claim.parts[:2]):
+            own = own or "a range may be meant loosely"
+        message = f"{own}. Is it meant to hold {fault}?" if own else f"{fault}."
+        verdict = Verdict.NOT_SHOWN if own else Verdict.REFUTED
+        return Outcome(verdict, f"{message} {repair}".strip(" ."), problem=problem, used=version.used)
+    return failure
 
 
-def _fault(version: Version, search: Search) -> Fault | None:
-    every = [part for side in version.claim.parts for part in side.walk()]
-    has_statistics = any(part.kind in forms.STATISTICS for part in every)
+def _suspects(version: Version, search: Search) -> Iterator[Suspect]:
+    """First with each letter's usual sign, so that no sign that was taken as read can rescue it."""
     for is_finite in (False, True):
         with suppress(*UNPOSED, Contradiction):
             problem = search.pose(version, is_finite)
-            is_blind = any(x.kind in (*forms.STATISTICS, "integral") for x in problem.lowering.atoms.unknowns)
-            if is_blind and not is_finite:
+            lowering = problem.lowering
+            if not is_finite and any(x.kind in (*forms.STATISTICS, "integral") for x in lowering.atoms.unknowns):
                 continue
-            needed = search.lacking(problem)
-            if words := _counterexample(_with_usual_sorts(problem), [*needed, *_usual_signs(problem)], search):
-                return Fault(words, problem, False)
-            if not problem.lowering.atoms.unknowns and (words := _counterexample(problem, needed, search)):
-                return Fault(words, problem, True)
-        if not (has_statistics or any(part.kind == "integral" or part.args[3:] == (forms.INFINITY,) for part in every)):
-            break
-    return None
+            usual, conditions = _with_usual_sorts(problem), [*problem.conditions, *_usual_signs(problem)]
+            sample = sampled(usual.derivation(conditions), usual.step)
+            if not sample.holds:
+                yield Suspect(usual, conditions, sample)
+            is_signed = problem.claim.sign != "=" or problem.claim.premises or any(side.has("root", "absolute", "extreme", "function", "power") for side in problem.claim.parts)
+            if is_signed and sample.holds is not False and not (lowering.atoms.unknowns or lowering.stand_ins):
+                yield Suspect(problem, problem.conditions, Sample(), True)
+        return
 
 
 def _counterexample(problem: Problem, conditions: list[Condition], search: Search) -> str:
     judge = Judge(problem.derivation(conditions), search.citable, False, WORK)
     ((case, setting),) = judge.replay.cases[0]
-    with suppress(NotShown, Contradiction), metered():
+    with suppress(*UNPOSED, Contradiction), metered():
         attempt = judge.prover.begin(case, setting, can_be_met=True)
         if fault := unless_stuck(lambda: counterexample(attempt, setting, None, _POINTS)):
             return printer_for(attempt, spelled=False).words(*fault).replace("$$", "")
@@ -101,7 +108,7 @@ def _with_usual_sorts(problem: Problem) -> Problem:
     return replace(problem, stated=[*problem.stated, *whole])
 
 
-def _rescues(claim: Claim, version: Version, fault: Fault, search: Search, is_a_slip: bool) -> Iterator[str]:
+def _rescues(claim: Claim, version: Version, fault: Suspect, search: Search, is_a_slip: bool) -> Iterator[str]:
     """Each way in which something that went unread could make the line right."""
     own, problem, context = version.claim, fault.problem, search.context
     left, right = (_made_of(side, search) for side in (own.left, own.right))
@@ -119,8 +126,6 @@ def _rescues(claim: Claim, version: Version, fault: Fault, search: Search, is_a_
             yield f"line {fact.line} may no longer be meant here"
         if fact.form.kind == "law" and (fact.form.name in chance.TWO_WAYS or _may_be_a_deviation(fact)):
             yield f"the distribution on line {fact.line} may be given by other parameters"
-    if "has no value" in fault.words and all(side.has(*forms.BINDERS) for side in (own.left, own.right)):
-        yield "a range may be meant loosely"
     if fault.is_at_an_edge and any(x.name in search.mentioned for x in left | right):
         yield "the text may take a sign as read"
     if not is_a_slip:

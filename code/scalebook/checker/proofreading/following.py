@@ -238,7 +238,7 @@ class Follower:
         doubt = self._doubt(line, claim)
         outcome = judging.questioned(claim, self.search, doubt, failure)
         if not line.position and not line.goes_on and outcome.verdict is not Verdict.REFUTED:
-            if line.role is Role.QUOTED and "Is it meant" in outcome.message and not _is_an_identity(claim, True):
+            if line.role is Role.QUOTED and not _is_an_identity(claim, True):
                 return _ASSUMED if self._give(line, scope) else self._not_taken(line)
             self.record.withdraw(line, scope)
         return outcome

@@ -197,7 +197,9 @@ def _add_sorts(problem: Problem) -> None:
     for each in [c for c in lowering.conditions.values() if c.sign == WHOLE]:
         if each.tree.name not in known and each.tree.kind in ("letter", "element"):
             known.add(each.tree.name)
-            stated.append(Hypothesis("whole", (each.tree,), ""))
+            every = replace(each.tree, args=(letter(r"i^{\forall}"),)) if each.tree.args else each.tree
+            names.indices.add(r"i^{\forall}")
+            stated.append(Hypothesis("whole", (every,), ""))
             problem.unstated.append(f"${tex(each.form)}$ is a whole number")
     stated += [Hypothesis("whole", (letter(x),), "") for x in sorted(lowering.atoms.whole_letters)]
     for size in sorted({size for shape in names.shapes.values() for size in shape if not size.isdigit()}):

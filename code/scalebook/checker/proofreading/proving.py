@@ -19,6 +19,8 @@ from scalebook.checker.proofreading import problems
 from scalebook.checker.proofreading.expansion import Expansion
 from scalebook.checker.proofreading.facts import Context, Fact
 from scalebook.checker.proofreading.problems import Claim, Problem
+from scalebook.checker.proofreading.sampling import Sample, sampled
+from scalebook.checker.refute.examples import example
 from scalebook.checker.report.judging import Judge, Judgement
 from scalebook.checker.report.verdicts import Verdict
 from scalebook.checker.syntax import shapes
@@ -27,9 +29,9 @@ from scalebook.checker.tactics.goals import Citable
 from scalebook.checker.tactics.prover import Prover, require_defined
 from scalebook.checker.tactics.search import Contradiction
 
-WORK = 120_000
+WORK = 60_000
 UNPOSED = (Misfit, Inexpressible, Unreadable, NotShown, TooMuchWork, RecursionError)
-_MAX_ROUNDS, _MAX_EQUATIONS = 4, 6
+_MAX_ROUNDS, _MAX_EQUATIONS, _MAX_TRIES, _DRAWS = 4, 6, 2, 24
 _UNMET = "no values were found that meet the conditions that it needs, together with the text's"
 
 
@@ -68,18 +70,24 @@ class Search:
         self.speaks_of_independence = False
 
     def prove(self, claim: Claim) -> Outcome:
-        failure, seen = Outcome(Verdict.NOT_SHOWN), set[tuple[Claim, tuple[Fact, ...]]]()
-        for version in self.versions(claim):
-            if (version.claim, version.facts) in seen:
-                continue
-            seen.add((version.claim, version.facts))
+        """The kernel is asked only about the first few versions that numbers do not speak against."""
+        failure, tries = Outcome(Verdict.NOT_SHOWN), 0
+        for version in _distinct(self.versions(claim)):
             for is_finite in _models(version.claim):
-                outcome = self._attempt(version, is_finite)
-                if outcome.is_accepted:
-                    return outcome
+                try:
+                    problem = self.pose(version, is_finite)
+                    sample = sampled(problem.derivation(problem.conditions), problem.step)
+                    if sample.holds is False or (tries >= _MAX_TRIES and not sample.holds):
+                        continue
+                    tries += 1
+                    outcome = self._attempt(version, problem, sample)
+                except UNPOSED as error:
+                    outcome = Outcome(Verdict.NOT_SHOWN, str(error) if isinstance(error, Misfit) else "")
                 failure = failure if failure.message else outcome
-                if " is infinite" in outcome.message:
+                if outcome.is_accepted or " is infinite" in outcome.message:
                     return outcome
+                if tries > _MAX_TRIES:
+                    return failure
         return failure
 
     # Versions.
@@ -154,19 +162,16 @@ class Search:
     def pose(self, version: Version, is_finite: bool) -> Problem:
         return problems.posed(version.claim, version.facts, self.sizes, self.context.ties, is_finite)
 
-    def _attempt(self, version: Version, is_finite: bool) -> Outcome:
-        try:
-            problem = self.pose(version, is_finite)
-            wanted = self.lacking(problem)
-            outcome = self._judged(version, problem, wanted)
-            needed = [each for each in wanted if not each.is_optional]
-            spare = {problems.words(each) for each in wanted} - {problems.words(each) for each in needed}
-            if outcome.message == _UNMET and spare or not spare.isdisjoint(outcome.unstated):
-                plainer = self._judged(version, problem, needed)
-                outcome = plainer if plainer.is_accepted else outcome
-            return outcome
-        except UNPOSED as error:
-            return Outcome(Verdict.NOT_SHOWN, str(error) if isinstance(error, Misfit) else "")
+    def _attempt(self, version: Version, problem: Problem, sample: Sample) -> Outcome:
+        """Conditions that the step has a meaning without are left out again if it can do without."""
+        wanted = self.lacking(problem)
+        outcome = self._judged(version, problem, wanted, sample.is_complete)
+        needed = [each for each in wanted if not each.is_optional]
+        spare = set(map(problems.words, wanted)) - set(map(problems.words, needed))
+        if outcome.message == _UNMET and spare or not spare.isdisjoint(outcome.unstated):
+            plainer = self._judged(version, problem, needed, sample.is_complete, WORK // 4)
+            outcome = plainer if plainer.is_accepted else outcome
+        return outcome
 
     def lacking(self, problem: Problem) -> list[Condition]:
         """The conditions that do not follow from what the text says."""
@@ -191,8 +196,14 @@ class Search:
             lacking.append(each)
         return lacking
 
-    def _judged(self, version: Version, problem: Problem, conditions: Sequence[Condition]) -> Outcome:
-        judge = Judge(problem.derivation(conditions), self.citable, False, WORK)
+    def _can_be_met(self, setting: theory.Setting) -> bool:
+        with suppress(*UNPOSED, Contradiction), metered():
+            return example(setting, self.citable, _DRAWS) is not None
+        return False
+
+    def _judged(self, version: Version, problem: Problem, conditions: Sequence[Condition], is_met: bool, work: int = WORK) -> Outcome:
+        judge = Judge(problem.derivation(conditions), self.citable, False, work)
+        judge.take_as_met()
         try:
             judgement = judge.judge(0, problem.step)
         except Contradiction:
@@ -202,12 +213,20 @@ class Search:
         taken = set(judgement.hypotheses)
         unstated = [text for text in map(problems.words, conditions) if text in taken]
         facts = [f for text, f in problem.sources.items() if text in taken or f.form.kind != "relation"]
-        if not all(judge.example(own) is not None for _, own in judge.replay.cases[0]):
+        if not (is_met or all(self._can_be_met(own) for _, own in judge.replay.cases[0])):
             return Outcome(Verdict.NOT_SHOWN, _UNMET, problem=problem)
         used = (*version.used, *facts)
         unstated += [*problem.unstated, *(text for fact in used for text in fact.unstated)]
         verdict = Verdict.CONDITIONAL if unstated else Verdict.PROVED
         return Outcome(verdict, "", judgement, problem, tuple(dict.fromkeys(unstated)), used)
+
+
+def _distinct(versions: Iterator[Version]) -> Iterator[Version]:
+    seen = set()
+    for version in versions:
+        if (key := (version.claim, version.facts)) not in seen:
+            seen.add(key)
+            yield version
 
 
 def expansion_value(fact: Fact) -> Form:

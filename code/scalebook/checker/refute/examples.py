@@ -11,13 +11,13 @@ from scalebook.checker.tactics.goals import Citable, Words
 _TRIES, _POINTS = 120, 30
 
 
-def example(setting: Setting, citable: Citable) -> Words | None:
+def example(setting: Setting, citable: Citable, tries: int = _TRIES) -> Words | None:
     """Values that provably meet them all. A letter that is left out may have any value."""
     wanted = requirements(setting)
     if not (wanted or setting.premises.traits):
         return ("",)
     problem = Problem(setting, citable, wanted)
-    for point in islice(points(problem, _TRIES), _POINTS):
+    for point in islice(points(problem, tries), _POINTS):
         if point.meets_hypotheses():
             layout = point.layout
             words = wording.described(point, problem.all_terms, [w.term for w in layout.wanted])

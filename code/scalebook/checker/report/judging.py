@@ -98,6 +98,11 @@ class Judge:
             return tuple(notes), None
         return tuple(notes), _joined(Printer().words(*found))
 
+    def take_as_met(self) -> None:
+        """The caller sees to it that the hypotheses can be met, so no values are looked for."""
+        self._examples = {own: ("",) for cases in self.replay.cases for _, own in cases}
+        self._examples |= dict.fromkeys(self.replay.settings, ("",))
+
     def example(self, setting: Setting) -> Words | None:
         if setting not in self._examples:
             self._examples[setting] = None

@@ -24,7 +24,7 @@ class Inexpressible(Exception):
 
 
 def node(kind: str, *args: Node, name: str = "", written: str = "") -> Node:
-    return Node(kind, args, name, [Token(written or name, 0, 0)])
+    return Node(kind, args, name, [Token(written or name or kind, 0, 0)])
 
 
 def letter(name: str) -> Node:
@@ -91,7 +91,8 @@ class Atoms:
             elif (frame.region, frame.indices) not in regions or not frame.region.startswith("E"):
                 indices += map(letter, frame.indices)
             regions.append((frame.region, frame.indices))
-        for x in sorted(key.letters & self._indices - seen, key=tex) if form.kind != "name" else ():
+        free = (key.letters & self._indices) - seen if form.kind != "name" else ()
+        for x in sorted((x for x in free if x.name != "k" or x in self.sizes.notation.indices), key=tex):
             key = forms.renamed(key, x, _HOLE)
             indices.append(self._lower(x, frames))
         text = tex(key) + "".join(f"\\vphantom{{{region}}}" for region, _ in regions if region)
