@@ -44,7 +44,7 @@ def accused(claim: Claim, search: Search, doubt: str, failure: Outcome) -> Outco
         own = "" if repair and doubt.startswith("it was read") else doubt
         own = own or next(_rescues(claim, version, suspect, search, bool(repair)), "")
         if own and (problem.lowering.atoms.unknowns or problem.lowering.stand_ins) and not repair:
-            return replace(failure, message=own) if suspect.sample.holds is False else failure
+            return replace(failure, message=_lacking(version.claim, search) or failure.message)
         if not (fault := _counterexample(problem, suspect.conditions, search)):
             continue
         if "has no value" in fault and all(side.has(*forms.BINDERS) for side in version.claim.parts[:2]):
@@ -53,6 +53,12 @@ def accused(claim: Claim, search: Search, doubt: str, failure: Outcome) -> Outco
         verdict = Verdict.NOT_SHOWN if own else Verdict.REFUTED
         return Outcome(verdict, f"{message} {repair}".strip(" ."), problem=problem, used=version.used)
     return failure
+
+
+def _lacking(claim: Claim, search: Search) -> str:
+    left, right = (_made_of(side, search) for side in (claim.left, claim.right))
+    unknown = sorted((tex(x) for x in left ^ right if x.kind != "name" or x.name != x.stem or x.is_word), key=len)
+    return f"nothing that was read says what ${unknown[0]}$ is; give a formula for it" if unknown else ""
 
 
 def _suspects(version: Version, search: Search) -> Iterator[Suspect]:
@@ -128,6 +134,12 @@ def _rescues(claim: Claim, version: Version, fault: Suspect, search: Search, is_
             yield f"the distribution on line {fact.line} may be given by other parameters"
     if fault.is_at_an_edge and any(x.name in search.mentioned for x in left | right):
         yield "the text may take a sign as read"
+    if left - right and right - left and not own.premises:
+        yield f"the text may tie ${tex(min(left - right, key=tex))}$ to ${tex(min(right - left, key=tex))}$"
+    defined = {fact.form.args[0].name for fact in version.used}
+    for part in sorted(left | right, key=tex):
+        if part.kind == "matrix" or (part.kind == "name" and part.name in defined - {""} and search.sizes.array_of(part)):
+            yield f"${tex(part)}$ was not written out"
     if not is_a_slip:
         yield from _of_unknowns(own, problem, lone, left, right, search)
 
@@ -139,7 +151,7 @@ def _of_unknowns(claim: Claim, problem: Problem, lone: set[Form], left: set[Form
     for name in sorted(lone, key=tex):
         is_indexed = bool(name.args) and all(x.name in _INDICES or x.kind == "number" for x in name.args)
         is_plain = name.name == name.stem and not name.is_word and (is_indexed or not name.args)
-        if not is_plain or (left - right and right - left) or not lowering.sizes.is_number(name):
+        if not is_plain or not lowering.sizes.is_number(name):
             yield f"${tex(name)}$ may stand for something"
     for name in sorted(left & right, key=tex):
         if name.name != name.stem and "mathbf" not in name.name or name.is_word:

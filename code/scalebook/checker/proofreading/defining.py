@@ -12,6 +12,7 @@ from scalebook.checker.proofreading.facts import Context
 
 _DENSITIES = {*"pqP", r"\Pr", r"\pi"}  # p(x) and p(y) are different functions
 _POINTS = {*"abc"}
+_INDEX = forms.name("i")
 
 
 def is_a_name(form: Form, notation: Notation) -> bool:
@@ -105,15 +106,28 @@ def _differences(left: Form, right: Form) -> Iterator[tuple[Form, Form]]:
         yield left, right
 
 
-def mean_of(name: Form, claim: Form, notation: Notation) -> Form | None:
-    """A bar is the mean of the terms that the step, or else the document, sums over."""
-    if not name.name.startswith(r"\bar{") or name.args:
-        return None
+def mean_of(name: Form, notation: Notation) -> Form | None:
+    """A bar is the mean of the terms that the document sums over."""
     stem = name.name[5:-1]
-    sums = [p for p in claim.walk() if p.kind == "sum" and p.args[2] == forms.ONE and p.args[3].is_plain]
-    own = [p for p in sums if forms.name(stem, p.args[0]) in p.args[1].walk()]
-    ends = {p.args[3] for p in own}
-    if len(ends) != 1:
+    counts = notation.lengths.get(stem, set())
+    if not name.name.startswith(r"\bar{") or name.args or len(counts) != 1:
         return None
-    (count,), index = ends, forms.name("i")
-    return forms.times(forms.over(forms.ONE, count), Form("sum", (index, forms.name(stem, index), forms.ONE, count)))
+    (count,) = counts
+    return forms.times(forms.over(forms.ONE, count), _total(forms.name(stem, _INDEX), count))
+
+
+def sample_moments(subject: Form, notation: Notation) -> list[Form]:
+    """What s_x², s² or s_xy may be: with n - 1, and then with n."""
+    name = subject.args[0] if subject.kind == "power" else subject
+    stems = [script.name for script in name.args] or [x for x in "xXyY" if x in notation.lengths][:1]
+    counts = set().union(*(notation.lengths.get(stem, set()) for stem in stems))
+    if name.kind != "name" or len(counts) != 1 or len(stems) + (subject.kind == "power") != 2:
+        return []
+    (count,) = counts
+    deviations = [forms.minus(forms.name(x, _INDEX), forms.name(rf"\bar{{{x}}}")) for x in stems]
+    total = _total(forms.times(deviations[0], deviations[-1]), count)
+    return [forms.over(total, forms.minus(count, forms.ONE)), forms.over(total, count)]
+
+
+def _total(term: Form, count: Form) -> Form:
+    return Form("sum", (_INDEX, term, forms.ONE, count))

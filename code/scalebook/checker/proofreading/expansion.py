@@ -81,7 +81,8 @@ class Expansion:
         fixed = definition.subject.letters - definition.parameters - value.letters
         if not fixed.isdisjoint(running) or not _is_within(definition, values, running):
             return None
-        if not is_chosen(definition.subject):
+        is_varied = () in running.values()
+        if (definition.is_a_model and is_varied) or not is_chosen(definition.subject):
             return None
         self.used[fact] = None
         for guard in (forms.substituted(guard, values) for guard in definition.guards):

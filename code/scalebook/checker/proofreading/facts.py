@@ -11,6 +11,7 @@ from scalebook.checker.document.meaning.forms import Form
 
 Scope = tuple[str, int]  # a sentence, a case or a part, and its number
 EVERYWHERE: Scope = ("document", 0)
+_NOISES = ("e", "u", r"\epsilon", r"\varepsilon", "E")
 _RECENT = 12  # facts about one letter that a step looks at, so that time grows with length alone
 
 
@@ -36,6 +37,13 @@ class Definition:
     values: tuple[Fact, ...]
     guards: tuple[Form, ...] = ()  # relations outside which it says nothing
     is_withdrawn: bool = False
+
+    @property
+    def is_a_model(self) -> bool:
+        """Data that are a formula plus noise do not change with the formula's parameters."""
+        value = self.values[0].form.args[1]
+        is_noisy = value.kind == "plus" and value.args[-1].name in _NOISES
+        return is_noisy and self.subject.stem in "yY" and self.subject.name == self.subject.stem
 
 
 def head_of(form: Form) -> tuple[str, str]:
@@ -82,6 +90,10 @@ class Context:
                 return None if each.is_withdrawn else (own, values)
         return None
 
+    def is_a_model(self, subject: Form) -> bool:
+        found = self.definition(subject)
+        return bool(found and found[0].is_a_model)
+
     def define(self, definition: Definition) -> None:
         self._definitions[head_of(definition.subject)].append(definition)
 
@@ -99,7 +111,7 @@ class Context:
             for definition in self.definitions(head_of(each)):
                 if match(definition.subject, each, definition.parameters, values := dict[Form, Form]()):
                     body = forms.substituted(definition.values[0].form, values)
-                    own |= free_of_chance(body)
+                    own |= set() if definition.is_a_model else free_of_chance(body)
                     break
             for definition in self.definitions(("call", each.name)) if each.kind == "name" else ():
                 own |= definition.subject.letters if definition.subject.args[0] == each else set()

@@ -47,7 +47,7 @@ class Point:
         if (key := (name, draw, *place)) not in self._known:
             chance = Random(f"{self.seed} {key}")
             if name in self.whole:
-                value = float(chance.randint(2, 3) if not draw else chance.randint(1, min(3 + draw // 3, 7)))
+                value = float(chance.randint(2, 3 + (self.seed and not place)) if not draw else chance.randint(1, min(3 + draw // 3, 7)))
             else:
                 kind = draw if draw < 2 else Random(f"{self.seed} {name} {draw}").choice((0, 0, 1, 1, 1, 2, 3))
                 value = chance.uniform(*_RANGES[kind])
@@ -76,7 +76,7 @@ def size_of(value: Value) -> float:
 class Estimate:
     """`edit` changes the value of one node."""
 
-    def __init__(self, point: Point, allowance: int = 60_000) -> None:
+    def __init__(self, point: Point, allowance: int = 25_000) -> None:
         self.point, self.names, self.left = point, point.names, allowance
         self.edit: tuple[Node, Callable[[Node, Place], Value]] | None = None
 

@@ -50,11 +50,11 @@ class Follower:
 
     def begin(self, part: Part, is_preamble: bool) -> None:
         self._count += 1
-        self.part, self.search = part, Search(self.context, part.sizes, self.citable)
+        self.part, self.search = part, Search(self.context, part, self.citable)
         self._lasting = self._whole_part = EVERYWHERE if is_preamble else ("part", self._count)
         self.context.open = {EVERYWHERE, self._lasting}
         self.context.section += 1
-        self.record = Record(self.context, part, self.taken)
+        self.record = Record(self.context, part, self.taken, self._whole_part)
         self._goals: list[Line] = []
         self._last_side: Parsed | None = None
         self._previous: Previous | None = None
@@ -106,6 +106,8 @@ class Follower:
         scope = self._lasting if description.is_lasting else self._sentence
         for form in saying.described(description, self.part):
             self.record.take(form, line, scope, is_silent=True)
+        if description.trait in ("sample variance", "sample covariance"):
+            self.record.sample_moments += [x for text in description.subjects for x in self.part.subjects(text)]
         if description.trait in ("real", "constant"):
             self.record.plain |= {x.name for text in description.subjects for x in self.part.subjects(text)}
         subjects = ", ".join(f"${text.string.strip()}$" for text in description.subjects)
@@ -230,7 +232,7 @@ class Follower:
         return is_slope and bool(line.position) and line.is_last and claim.sign == "=" and claim.right == forms.ZERO
 
     def _failed(self, line: Line, claim: Claim, failure: Outcome, scope: Scope, before: Previous | None) -> Outcome:
-        if found := self.record.spelled_out(line, claim, scope):
+        if found := self.record.settle_divisor(line, lambda: judging.proved(claim, self.search)) or self.record.spelled_out(line, claim, scope):
             return found
         if earlier := self.record.unsound(claim.left):
             if judging.proved(replace(claim, left=earlier.form.args[1]), self.search).is_accepted:
@@ -365,7 +367,8 @@ class Follower:
             return Outcome(Verdict.NOT_SHOWN, f"a claim with ${line.link.sign}$ is not checked")
         claim = Claim(line.form.args[0], line.form.name, line.form.args[1])
         self._count += 1
-        self.context.open = {EVERYWHERE, self._whole_part, margin := ("margin", self._count), ("sentence", line.formula.sentence)}
+        lasting = {scope for scope in self.context.open if scope[0] in ("document", "part", "trial")}
+        self.context.open = {*lasting, margin := ("margin", self._count), ("sentence", line.formula.sentence)}
         for condition in line.link.conditions:
             self._margin(condition, line, margin)
         self.record.read_bars(line)
@@ -375,7 +378,7 @@ class Follower:
         elif not outcome.is_accepted:
             is_named = defining.is_a_name(claim.left, self.part.notation) and not self.record.is_known(claim.left)
             outcome = outcome if is_named else judging.questioned(claim, self.search, self._doubt(line, claim), outcome)
-        self.context.open = {EVERYWHERE, self._whole_part}
+        self.context.open = lasting
         return outcome
 
 

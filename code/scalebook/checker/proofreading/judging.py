@@ -8,6 +8,7 @@ from scalebook.checker.document.meaning import forms
 from scalebook.checker.document.meaning.forms import Form, quantities
 from scalebook.checker.document.meaning.spelling import tex
 from scalebook.checker.proofreading import accusing, splitting
+from scalebook.checker.proofreading.entries import by_entries
 from scalebook.checker.proofreading.problems import Claim
 from scalebook.checker.proofreading.proving import Outcome, Search
 from scalebook.checker.report.verdicts import Verdict
@@ -79,4 +80,4 @@ def _plain_claims(claim: Claim, search: Search, units: str) -> tuple[tuple[str, 
         claim, notes = rounded, [*notes, "the decimal is checked to the digits shown"]
     if slopes := splitting.differentiated(claim):
         claim, notes = slopes[0], [*notes, slopes[1]]
-    return tuple(dict.fromkeys(notes)), splitting.claims(claim)
+    return tuple(dict.fromkeys(notes)), [each for part in splitting.claims(claim) for each in by_entries(part, search.is_number)]

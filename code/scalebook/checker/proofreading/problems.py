@@ -53,8 +53,8 @@ class Problem:
     def conditions(self) -> list[Condition]:
         """Without those that a stronger one on the same form implies."""
         every = [each for each in self.lowering.conditions.values() if each.sign != WHOLE]
-        positive = {each.form for each in every if each.sign == POSITIVE and not each.is_optional}
-        return [each for each in every if each.sign == POSITIVE or each.form not in positive]
+        positive = {each.subject for each in every if each.sign == POSITIVE and not each.is_optional}
+        return [each for each in every if each.sign == POSITIVE or each.subject not in positive]
 
     @property
     def readings(self) -> list[str]:
@@ -102,6 +102,8 @@ def posed(claim: Claim, facts: Sequence[Fact], sizes: Sizes, ties: Ties, is_fini
         sizes.alike(left, right)
         for premise in premises:
             sizes.alike(*premise.args)
+        for part in (p for side in (left, right) for p in side.walk() if p.kind in forms.STATISTICS):
+            sizes.make_columns(x for x in part.letters if x.name in sizes.notation.random | sizes.notation.averaged)
         fitting = list(_fitting(facts, sizes))
         lowering = Lowering([left, right, *premises, *(form for _, form in fitting)], sizes, ties, is_finite)
         sign = Token(claim.sign, 0, 0)
@@ -130,10 +132,10 @@ def _fitting(facts: Sequence[Fact], sizes: Sizes) -> Iterator[tuple[Fact, Form]]
             yield fact, form
 
 
-def _stated(relation: Form, text: str, problem: Problem) -> list[Hypothesis]:
+def _stated(relation: Form, text: str, problem: Problem, is_general: bool = False) -> list[Hypothesis]:
     lowering = problem.lowering
     is_bound = relation.name != "=" and any(x.name in lowering.atoms.random for x in relation.letters)
-    left, right = lowering.at_random(relation.args, ()) if is_bound else map(lowering.tree, relation.args)
+    left, right = lowering.at_random(relation.args, ()) if is_bound else map(lowering.generally if is_general else lowering.tree, relation.args)
     return _relation(left, relation.name, right, text, problem)
 
 
@@ -142,9 +144,9 @@ def _add(fact: Fact, form: Form, problem: Problem, ranges: list[Hypothesis]) -> 
     is_of_an_index = any(side in lowering.notation.indices for side in form.args)
     try:
         if form.kind == "relation":
-            found = _stated(form, text, problem)
+            found = _stated(form, text, problem, not is_of_an_index and form.name != "=")
         elif form.name == WHOLE:
-            found = [Hypothesis("whole", (lowering.tree(form.args[0]),), text)]
+            found = [Hypothesis("whole", (lowering.generally(form.args[0]),), text)] * (not is_of_an_index)
         elif form.name in traits.OF_FUNCTIONS:
             name = f"{{{tex(form.args[0])}}}"
             own = traits.OF_FUNCTIONS[form.name] * (name in lowering.atoms.names.unknown)
@@ -164,7 +166,7 @@ def _suggest_signs(problem: Problem) -> None:
     has_roots = any(p.kind == "power" and p.args[1].kind != "number" for p in every)
     if has_roots or claim.sign != "=" or any(side.has(*_SIGNED) for side in claim.parts):
         for name in sorted(frozenset().union(*(side.letters for side in claim.parts)), key=tex):
-            is_scale = name.stem in SCALES and tex(name) in lowering.atoms.names.numbers
+            is_scale = (name.stem in SCALES or name in lowering.notation.parameters) and tex(name) in lowering.atoms.names.numbers
             if is_scale and tex(name) not in lowering.atoms.random and name not in claim.parts:
                 lowering.suggest(name)
 
@@ -202,7 +204,7 @@ def _add_sorts(problem: Problem) -> None:
             stated.append(Hypothesis("whole", (every,), ""))
             problem.unstated.append(f"${tex(each.form)}$ is a whole number")
     stated += [Hypothesis("whole", (letter(x),), "") for x in sorted(lowering.atoms.whole_letters)]
-    for size in sorted({size for shape in names.shapes.values() for size in shape if not size.isdigit()}):
+    for size in sorted(lowering.atoms.size_letters):
         stated += [Hypothesis("whole", (letter(size),), ""), Hypothesis(r"\ge", (letter(size), letter("1")), "")]
     if any(lowering.sizes.is_guessed(name) for side in problem.claim.parts for name in side.letters):
         problem.unstated.append("the shapes of the vectors and matrices fit")

@@ -10,7 +10,7 @@ from scalebook.checker.document.meaning import forms
 from scalebook.checker.document.meaning.atoms import Inexpressible
 from scalebook.checker.document.meaning.forms import Form, quantities
 from scalebook.checker.document.meaning.lowering import Condition
-from scalebook.checker.document.meaning.sizes import Misfit, Sizes
+from scalebook.checker.document.meaning.sizes import Misfit
 from scalebook.checker.kernel import theory
 from scalebook.checker.kernel.meaning import Place
 from scalebook.checker.kernel.signs import ANY, OF_RELATION
@@ -20,6 +20,7 @@ from scalebook.checker.proofreading.expansion import Expansion
 from scalebook.checker.proofreading.facts import Context, Fact
 from scalebook.checker.proofreading.problems import Claim, Problem
 from scalebook.checker.proofreading.sampling import Sample, sampled
+from scalebook.checker.proofreading.statements import Part
 from scalebook.checker.refute.examples import example
 from scalebook.checker.report.judging import Judge, Judgement
 from scalebook.checker.report.verdicts import Verdict
@@ -29,7 +30,7 @@ from scalebook.checker.tactics.goals import Citable
 from scalebook.checker.tactics.prover import Prover, require_defined
 from scalebook.checker.tactics.search import Contradiction
 
-WORK = 60_000
+WORK = 40_000
 UNPOSED = (Misfit, Inexpressible, Unreadable, NotShown, TooMuchWork, RecursionError)
 _MAX_ROUNDS, _MAX_EQUATIONS, _MAX_TRIES, _DRAWS = 4, 6, 2, 24
 _UNMET = "no values were found that meet the conditions that it needs, together with the text's"
@@ -64,8 +65,8 @@ def is_equation(fact: Fact) -> bool:
 
 
 class Search:
-    def __init__(self, context: Context, sizes: Sizes, citable: Citable) -> None:
-        self.context, self.sizes, self.citable = context, sizes, citable
+    def __init__(self, context: Context, part: Part, citable: Citable) -> None:
+        self.context, self.part, self.sizes, self.citable = context, part, part.sizes, citable
         self.mentioned: set[str] = set()  # letters that the prose speaks of
         self.speaks_of_independence = False
 
@@ -108,6 +109,7 @@ class Search:
             yield self.fullest(claim, which)
 
     def fullest(self, claim: Claim, which: int = -1) -> Version:
+        """A model such as y = βx + ε leaves y free, so it has no part in a counterexample."""
         return self._version(claim, Expansion(self.context, which), None, True)
 
     def _numbers(self, claim: Claim) -> Iterator[Form]:
@@ -129,7 +131,7 @@ class Search:
         expansion = Expansion(self.context, base.which)
 
         def put(form: Form) -> Form:
-            return expansion.fully(form, lambda subject: chosen is None or subject in chosen)
+            return expansion.fully(form, lambda subject: not self.context.is_a_model(subject) if chosen is None else subject in chosen)
 
         left, right, *premises = map(put, claim.parts)
         own = Claim(left, claim.sign, right, tuple(premises))
@@ -160,12 +162,20 @@ class Search:
     # One attempt.
 
     def pose(self, version: Version, is_finite: bool) -> Problem:
-        return problems.posed(version.claim, version.facts, self.sizes, self.context.ties, is_finite)
+        with suppress(Misfit):
+            return problems.posed(version.claim, version.facts, self.sizes, self.context.ties, is_finite)
+        sizes = self.part.declared_sizes
+        return problems.posed(version.claim, version.facts, sizes, self.context.ties, is_finite)
+
+    def is_number(self, form: Form) -> bool:
+        with suppress(Misfit), self.sizes.trial():
+            return self.sizes.is_number(self.sizes.numbered(form))
+        return False
 
     def _attempt(self, version: Version, problem: Problem, sample: Sample) -> Outcome:
         """Conditions that the step has a meaning without are left out again if it can do without."""
         wanted = self.lacking(problem)
-        outcome = self._judged(version, problem, wanted, sample.is_complete)
+        outcome = self._judged(version, problem, wanted, sample.is_complete, WORK * (5 if sample.holds else 1))
         needed = [each for each in wanted if not each.is_optional]
         spare = set(map(problems.words, wanted)) - set(map(problems.words, needed))
         if outcome.message == _UNMET and spare or not spare.isdisjoint(outcome.unstated):

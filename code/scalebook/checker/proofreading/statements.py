@@ -62,6 +62,7 @@ class Part:
     def __post_init__(self) -> None:
         self.notation = deepcopy(self.inherited)
         self.sizes = Sizes(self.notation)
+        self.declared_sizes = Sizes(self.notation)  # for a step that uses a letter in its own way
         formulas = [each for each in self.passages if isinstance(each, Formula)]
         descriptions = [each for each in self.passages if isinstance(each, Description)]
         self._chains = {text: chains_of(text) for text in (f.text.string for f in formulas)}
@@ -153,6 +154,8 @@ class Part:
         signs = [link.sign for link in statement.chain.links]
         if signs[:1] == [r"\sim"]:
             notation.random |= {x.name for x in self.subjects(statement.sides[0].side.tokens) if x.kind == "name"}
+        if signs[:1] == [r"\sim"] and (law := statement.sides[1].form) and law.kind == "call" and law.args[0].stem not in ("N", "U", r"\mathrm{Normal}", r"\mathrm{Uniform}", r"\mathrm{Unif}"):
+            notation.parameters |= {x for x in law.args[1:] if x.kind == "name" and x.stem not in (r"\mu", "m")}
         if first and first.kind == "name" and signs[:1] == [r"\in"]:
             is_array = shape_in(statement.sides[1].side.tokens)
             (notation.arrays if is_array else notation.numbers).add(blurred(first))
@@ -169,8 +172,9 @@ class Part:
         if not self.notation.has_matrices:
             return
         for name, rows, columns in self._declared(descriptions, statements):
-            with suppress(Misfit), sizes.trial(keeps=True):
-                sizes.declare(name, rows, columns)
+            for table in (sizes, self.declared_sizes):
+                with suppress(Misfit), table.trial(keeps=True):
+                    table.declare(name, rows, columns)
         for statement in statements:
             pairs = zip(statement.sides, statement.chain.links, statement.sides[1:], strict=False)
             for left, link, right in pairs:

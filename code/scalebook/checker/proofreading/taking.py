@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
@@ -11,6 +11,7 @@ from scalebook.checker.document.meaning.forms import Form, quantities, relation
 from scalebook.checker.document.meaning.spelling import tex
 from scalebook.checker.document.passages import Role
 from scalebook.checker.proofreading import defining, saying
+from scalebook.checker.proofreading.expansion import Expansion
 from scalebook.checker.proofreading.facts import Context, Definition, Fact, Scope
 from scalebook.checker.proofreading.lines import Line
 from scalebook.checker.proofreading.problems import Claim
@@ -29,6 +30,8 @@ class Record:
     context: Context
     part: Part
     taken: list[Taken]
+    scope: Scope  # of the whole part
+    sample_moments: list[Form] = field(default_factory=list)  # as the prose calls them
     goals: set[Form] = field(default_factory=set)
     labels: set[str] = field(default_factory=set)  # of the equations that can be used
     seen: set[str] = field(default_factory=set)
@@ -115,13 +118,37 @@ class Record:
             self._conditioned.add(scope)
 
     def read_bars(self, line: Line) -> None:
-        for name in sorted(line.form.letters if line.form else (), key=tex):
-            if not self.context.definition(name) and name != line.left and line.form:
-                if mean := defining.mean_of(name, line.form, self.part.notation):
-                    scope = max(self.context.open, key=lambda each: each[0] == "part")
-                    scope = scope if scope[0] == "part" else ("document", 0)
-                    self.context.define(Definition(name, frozenset(), (self._fact(relation(name, "=", mean), line.number, scope),)))
-                    self.taken.append(Taken(line.number, f"${tex(name)}$ is the mean, ${tex(mean)}$"))
+        """Also those in what its names stand for."""
+        expanded = Expansion(self.context, 0).fully(line.form) if line.form else forms.ZERO
+        for name in sorted(expanded.letters, key=tex):
+            if name != line.left and (mean := defining.mean_of(name, self.part.notation)):
+                self._convention(name, mean, line)
+
+    def _convention(self, subject: Form, value: Form, line: Line) -> None:
+        if not self.context.definition(subject):
+            fact = self._fact(relation(subject, "=", value), line.number, self.scope)
+            self.context.define(Definition(subject, frozenset(), (fact,)))
+            self.taken.append(Taken(line.number, f"${tex(subject)}$ is read as ${tex(value)}$"))
+
+    def settle_divisor(self, line: Line, holds: Callable[[], Outcome]) -> Outcome | None:
+        """A sample variance divides by n - 1 or by n. The first step that tells which settles it."""
+        notation = self.part.notation
+        parts = set(line.form.walk()) if line.form else set()
+        options = {x: own for x in self.sample_moments if not self.context.definition(x) and (own := defining.sample_moments(x, notation))}
+        if not any(x in parts or x.args[:1] and x.args[0] in parts and x.kind == "power" for x in options):
+            return None
+        for choice in range(2):
+            lasting, self.scope, count = self.scope, ("trial", line.number * 2 + choice), len(self.taken)
+            self.context.open.add(self.scope)
+            for subject, values in options.items():
+                self._convention(subject, values[choice], line)
+            self.read_bars(line)
+            trial, self.scope, outcome = self.scope, lasting, holds()
+            if outcome.is_accepted:
+                return outcome
+            self.context.open.discard(trial)
+            del self.taken[count:]
+        return None
 
     def spelled_out(self, line: Line, claim: Claim, scope: Scope) -> Outcome | None:
         """`assumed`, if the step does no more than put in what the checker was not told."""

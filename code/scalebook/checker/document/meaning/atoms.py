@@ -14,8 +14,9 @@ from scalebook.checker.syntax.tokens import Token
 from scalebook.checker.syntax.tree import Names, Node
 
 Frames = tuple[Frame, ...]
-_HOLE = Form("label", (), r"\bullet")
+_HOLE = Form("label", (), r"\cdot")
 _STRIDE = "K^{*}"  # so large that i + Kj tells i and j apart
+_EVERY = r"^{\forall}"
 _SPARE_SIZES = "nmpqrl"
 
 
@@ -46,6 +47,7 @@ class Atoms:
         self.unknowns: dict[Form, None] = {}  # all but plain names
         self.random: dict[str, Node] = {}
         self.whole_letters: set[str] = set()
+        self.size_letters: set[str] = set()
         every = [part for each in parts for part in each.walk()]
         self._taken = {part.stem for part in every if part.kind == "name"}
         self._spare: dict[Size, str] = {}
@@ -183,7 +185,8 @@ class Atoms:
             return indices[0]
         self.whole_letters.add(_STRIDE)
         self.names.numbers.add(_STRIDE)
-        return node("plus", indices[0], node("times", letter(_STRIDE), self._packed(indices[1:])))
+        later = node("times", letter(_STRIDE), self._packed(indices[1:]))
+        return node("plus", indices[0], later, written=",".join(index.tex for index in indices))
 
     def size(self, size: Size) -> str:
         if isinstance(size, int) and size not in self._spare:
@@ -193,14 +196,30 @@ class Atoms:
         text = self._spare.get(size, str(size))
         if not text.isdigit():
             self.names.numbers.add(text)
+            self.size_letters.add(text)
         return text
 
     def universal(self, frames: Frames) -> Frames:
         """The same, with each index free, so that a hypothesis holds for all its values."""
-        renamed = {index: f"{index}^{{\\forall}}" for frame in frames for index in frame.indices}
+        renamed = {i: i.removesuffix(_EVERY) + _EVERY for frame in frames for i in frame.indices}
         self.names.indices |= set(renamed.values())
         self.names.numbers |= set(renamed.values())
         return tuple(replace(f, indices=tuple(renamed[i] for i in f.indices)) for f in frames)
+
+
+def for_every_term(tree: Node) -> Node:
+    """With a plain index for a packed one, so that the kernel can apply it to each term."""
+    packed = {x.args[0].tex: x.args[0] for x, _ in tree.walk() if x.kind == "element" and _STRIDE in x.free_letters()}
+    if len(packed) != 1 or any(x.kind == "sum" for x, _ in tree.walk()):
+        return tree
+    (index,) = packed.values()
+    if not all(x.endswith(_EVERY) for x in index.free_letters() - {_STRIDE}):
+        return tree
+
+    def plain(each: Node) -> Node:
+        return index.args[0] if each.tex == index.tex else replace(each, args=tuple(map(plain, each.args)))
+
+    return plain(tree)
 
 
 def _is_count(script: Form) -> bool:

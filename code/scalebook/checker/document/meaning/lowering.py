@@ -12,7 +12,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from scalebook.checker.document.meaning import forms, needs
-from scalebook.checker.document.meaning.atoms import Atoms, Frames, Inexpressible, letter, node
+from scalebook.checker.document.meaning.atoms import Atoms, Frames, Inexpressible, for_every_term, letter, node
 from scalebook.checker.document.meaning.forms import NOTHING, ONE, ZERO, Form
 from scalebook.checker.document.meaning.frames import Dependence, Frame, Ties, has_one_measure
 from scalebook.checker.document.meaning.needs import NONNEGATIVE, NONZERO, POSITIVE, WHOLE, Need
@@ -36,6 +36,11 @@ class Condition:
     tree: Node
     is_optional: bool = False  # the formula has a meaning without it
 
+    @property
+    def subject(self) -> str:
+        """The same form can be two things to the kernel, under two integrals."""
+        return " ".join([tex(self.form), *(part.name for part, _ in self.tree.walk() if part.kind == "element")])
+
 
 class Lowering:
     """Of one step. `parts` are its two sides, and then its hypotheses."""
@@ -44,13 +49,14 @@ class Lowering:
         self.sizes, self.notation, self.is_finite = sizes, sizes.notation, is_finite
         self.dependence = Dependence(self.notation, ties, parts[:2])
         self.atoms = Atoms(parts, sizes, self.dependence, self.tree)
-        self.conditions: dict[tuple[Form, str], Condition] = {}
+        self.conditions: dict[tuple[str, str], Condition] = {}
         self.implicit: list[Hypothesis] = []  # on the points that stand for a region
         self.stand_ins: dict[Form, None] = {}  # what was read as a finite sum
         self.statistics: list[tuple[Form, Node]] = []  # the kernel's own
         self._is_plain_chance = not is_finite and has_one_measure(parts)
         self._is_random = self._is_quiet = False
         every = [part for each in parts for part in each.walk()]
+        self._has_logarithm = any(part.kind == "function" and part.name in ("ln", "log") for part in every)
         counts = (p.args[:1] + p.args[2:] if p.kind in forms.SUMS[:4] else p.args * (p.kind in ("factorial", "binomial")) for p in every)
         whole = {forms.blurred(x) for group in counts for part in group for x in part.letters}
         signed = (p.args[1] for p in every if p.kind == "power" and p.args[0].kind == "negative")
@@ -151,7 +157,7 @@ class Lowering:
         frame = Frame("index" if kind in forms.SUMS else "real", frozenset([variable]), (name,), "at" * (kind == "at"), tuple(ends))
         inside = self.tree(body, (*frames, frame))
         if kind == "product":
-            self._require([(body, POSITIVE)], (*frames, frame), is_optional=not frames)
+            self._require([(body, POSITIVE)], (*frames, frame), is_optional=not (frames or self._has_logarithm))
         sides = [node("number", name=form.name)] * (kind == "limit")
         return node(kind, inside, *bounds, *sides, name=name, written=tex(form))
 
@@ -263,6 +269,12 @@ class Lowering:
             for part, own in self._needs.split(form, sign):
                 self._add(part, own, frames, is_optional)
 
+    def generally(self, form: Form) -> Node:
+        """For a hypothesis that holds whatever its indices are."""
+        indices = sorted(form.letters & self.notation.indices, key=tex)
+        frames = tuple(Frame("index", frozenset([index]), (tex(index),)) for index in indices)
+        return self.tree(form, self.atoms.universal(frames))
+
     def suggest(self, name: Form) -> None:
         self._require([(name, POSITIVE)], (), is_optional=True)
 
@@ -273,10 +285,10 @@ class Lowering:
         if frame is None:
             with suppress(Inexpressible):
                 self._is_quiet = True
-                tree = self.tree(form, self.atoms.universal(frames))
-                known = self.conditions.get((form, sign))
-                is_optional &= not known or known.is_optional
-                self.conditions[form, sign] = Condition(form, sign, tree, is_optional)
+                tree = for_every_term(self.tree(form, self.atoms.universal(frames)))
+                condition = Condition(form, sign, tree, is_optional)
+                known = self.conditions.setdefault((condition.subject, sign), condition)
+                self.conditions[condition.subject, sign] = condition if known.is_optional else known
             self._is_quiet = False
         elif frame.region == "at" or (frame.kind == "index" and sign not in (WHOLE, NONZERO)):
             ends = (end for end in frame.ends if not forms.is_infinite(end))

@@ -80,6 +80,8 @@ class Needs:
             yield from [(form, sign)] * (kind == "name")
         elif kind in _NEVER_NEGATIVE or (kind == "function" and form.name == "exp"):
             return
+        elif kind == "product" and sign == POSITIVE:
+            return  # each factor is asked to be
         elif kind == "negative" and sign == NONZERO:
             yield from self.split(args[0], sign)
         elif kind == "root" and not args[1:]:

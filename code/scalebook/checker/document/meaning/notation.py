@@ -62,6 +62,8 @@ class Notation:
     letters: set[str] = field(default_factory=set)  # e or π, where it is not the constant
     indices: set[Form] = field(default_factory=lambda: set(map(forms.name, "ij")))
     ranges: dict[Form, tuple[Form, Form]] = field(default_factory=dict)
+    lengths: dict[str, set[Form]] = field(default_factory=dict)  # how far each sequence is summed
+    parameters: set[Form] = field(default_factory=set)  # of a distribution, but not its centre
     varying: dict[Form, set[Form]] = field(default_factory=dict)  # each name, and what with
 
     def note_calls(self, sides: Sequence[Form], is_equation: bool) -> None:
@@ -95,6 +97,9 @@ class Notation:
                 self.indices |= {args[0]} if _subscripts(args[0], args[1]) else set()
                 if args[3:]:
                     self.ranges.setdefault(args[0], (args[2], args[3]))
+                if args[2:3] == (forms.ONE,) and args[3].is_plain:
+                    for term in (x for x in args[1].letters if x.args == (args[0],)):
+                        self.lengths.setdefault(term.name, set()).add(args[3])
             if kind in forms.BINDERS and kind != "at":
                 self._note_numbers(args[2:])
             elif kind in _OF_ARRAYS:
@@ -103,6 +108,8 @@ class Notation:
                 self._note_numbers(args)
             elif kind == "quotient":
                 self._note_numbers(args[1:])
+            elif kind == "power" and args[0].is_capital and args[1].kind == "negative" and not args[1].letters:
+                self.arrays |= {blurred(args[0])} if args[0].stem != "N" else set()
             elif kind == "power":
                 self._note_numbers(args if args[1] != forms.negative(forms.ONE) else ())
             elif kind == "times":

@@ -7,6 +7,7 @@ from abc import abstractmethod
 from scalebook.checker.document.meaning import forms
 from scalebook.checker.document.meaning.forms import INFINITY, NOTHING, Form
 from scalebook.checker.document.meaning.names import NameReader, split
+from scalebook.checker.document.meaning.needs import SCALES
 from scalebook.checker.document.meaning.spelling import tex
 from scalebook.checker.syntax.errors import Unreadable
 from scalebook.checker.syntax.tokens import BRACKETS, CLOSERS, Token, group_end
@@ -310,6 +311,13 @@ def _order(order: Form, beside: Token) -> int:
 
 
 def _as_a_bound(bound: Form) -> Form:
-    """After a shift, writers leave ∞ - μ for ∞."""
-    ends = [term for term in bound.args if term.has("infinity")] if bound.kind == "plus" else []
-    return ends[0] if len(ends) == 1 and forms.is_infinite(ends[0]) else bound
+    """After a shift, writers leave (∞ - μ)/σ for ∞."""
+    parts = [_as_a_bound(part) for part in bound.args if part.has("infinity")]
+    if len(parts) != 1 or not forms.is_infinite(parts[0]):
+        return bound
+    if bound.kind == "negative":
+        return forms.negative(INFINITY) if parts[0] == INFINITY else INFINITY
+    scales = [x for part in bound.args if not part.has("infinity") for x in part.walk()]
+    is_scaled = bound.kind == "times" or (bound.kind == "quotient" and bound.args[0].has("infinity"))
+    is_scaled &= all(x.kind in ("number", "root", "times") or x.stem in SCALES for x in scales)
+    return parts[0] if bound.kind == "plus" or is_scaled else bound

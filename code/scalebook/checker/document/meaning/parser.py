@@ -290,7 +290,8 @@ class Parser(OperatorReader):
             return argument
         factors = [self.factor()]
         while self.at_name() and self.at_operand() and self._is_joined():
-            if factors[0].kind not in ("number", "name"):
+            is_spaced = self.peek(-1).end < self.peek().start and factors[0].kind != "number"
+            if factors[0].kind not in ("number", "name") or (is_logarithm and is_spaced):
                 break
             factors.append(self.factor())
         if factors[1:] or self.at("/") or (self.at_operand() and not self.at(*_OPERATORS)):

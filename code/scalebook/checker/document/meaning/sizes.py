@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import count
 
@@ -32,6 +32,7 @@ class Sizes:
         self._shapes: dict[Form, Shape] = {}
         self._serial = count()
         self._declared: set[Form] = set()
+        self._matrices: set[Form] = set()
         self._sums: list[tuple[Form, Form]] = []  # each index in force, and how far it runs
 
     @contextmanager
@@ -80,12 +81,21 @@ class Sizes:
         written = (tex(size) if size and size.kind in ("name", "number") else None for size in (rows, columns))
         shape = [size or next(self._serial) for size in written]
         self.match(self._shapes.setdefault(blurred(name), (shape[0], shape[1])), (shape[0], shape[1]), name)
+        self._matrices.add(blurred(name))
         self._declared |= {blurred(name)} if rows and columns else set()
 
     def is_guessed(self, name: Form) -> bool:
         """Whether it has a shape that the text does not give."""
         is_given = blurred(name) in self._declared or self.is_special(name)
         return not (is_given or self.is_number(name))
+
+    def make_columns(self, names: Iterable[Form]) -> None:
+        """A random capital is a vector, unless the text calls it a matrix or uses it as one."""
+        for name in sorted(names, key=tex):
+            rows, columns = self.resolved(self.of(name))
+            others = {size for key, own in self._shapes.items() if key != blurred(name) for size in self.resolved(own)[:1]}
+            if isinstance(columns, int) and columns not in {rows, *others} and blurred(name) not in self._matrices:
+                self._same[columns] = "1"
 
     def square(self, form: Form) -> Shape:
         shape = self.of(form)

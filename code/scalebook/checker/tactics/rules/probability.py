@@ -122,6 +122,18 @@ def _same_event(scope: Scope, event: Term, other: Term) -> Iterator[Rewrite]:
             yield Rewrite(other, tuple(("the factor {} is positive", ratio) for ratio in ratios))
 
 
+def _squared(scope: Scope, event: Term, other: Term) -> Iterator[Rewrite]:
+    """|u| ≥ c is u² ≥ c², since the two differ by the factor |u| + c."""
+    sizes = [part for part in terms.parts(event.args[0], terms.STATISTICS) if part.kind == "abs"]
+    if len(event.args) == len(sizes) == 1 and event.data == other.data:
+        for sign in (ONE, terms.MINUS_ONE):
+            factor = minus(times(terms.TWO, sizes[0]), times(sign, event.args[0]))
+            if equals.equal(scope, times(factor, event.args[0]), other.args[0]):
+                with suppress(NotShown):
+                    scaled = equals.rewritten(scope, probability.same_event, event, factor)
+                    yield Rewrite(equals.linked(scope, event, scaled, equals.equated(scope, scaled, other)))
+
+
 def _opposite_event(scope: Scope, event: Term, other: Term) -> Iterator[Rewrite]:
     with suppress(NotShown):
         opposite = _complement(scope, event)
@@ -138,6 +150,7 @@ def event(goal: Goal, reason: Reason) -> Proof:
             if other != site and other.scope in site.scope.lineage:
                 yield from _opposite_event(site.scope, site.term, other.term)
                 yield from _same_event(site.scope, site.term, other.term)
+                yield from _squared(site.scope, site.term, other.term)
 
     if "probability" in goal.reading.used and goal.settled():  # a term only changed sides
         return Proof()
