@@ -19,10 +19,8 @@ _LAWS = {
     **dict.fromkeys(("Beta", "Bet"), ("beta", 2)),
     **dict.fromkeys(("Bernoulli", "Bern", "Ber"), ("binomial", 1)),
     **dict.fromkeys(("Binomial", "Binom", "Bin", "B"), ("binomial", 2)),
-    **dict.fromkeys(("Poisson", "Poiss", "Pois", "Poi"), ("poisson", 1)),
+    **dict.fromkeys(("Poisson", "Poiss", "Pois", "Poi", "Po"), ("poisson", 1)),
 }
-# Books give these by other parameters too, so no line is called wrong on their account.
-TWO_WAYS = ("exponential", "gamma")
 _MOST = 8
 
 
@@ -37,6 +35,13 @@ def law_of(subject: Form, written: Form) -> Form | None:
     if len(parameters) != count or set(written.name) - set(", "):
         return None
     return Form("law", (subject, *[forms.ONE] * (law == "binomial" and count == 1), *parameters), law)
+
+
+def is_given_in_two_ways(law: Form) -> bool:
+    """Books differ on rates and scales, and on whether N takes σ or σ²."""
+    spread = law.args[-1]
+    may_be_a_deviation = law.name == "normal" and spread != forms.ONE and not spread.has("power")
+    return may_be_a_deviation or law.name in ("exponential", "gamma")
 
 
 def hypotheses(fact: Form, text: str, lowering: Lowering) -> list[Hypothesis]:

@@ -26,7 +26,19 @@ def is_a_name(form: Form, notation: Notation) -> bool:
         return all(_is_of_one_letter(arg) for arg in args[:-1])
     if kind == "derivative":
         return is_a_name(args[1], notation) and args[0] != args[1]
-    return kind == "call"
+    is_logarithm = kind == "function" and form.name in ("ln", "log")
+    return kind == "call" or (is_logarithm and args[0].kind == "call")
+
+
+def can_define(subject: Form, value: Form, notation: Notation, context: Context) -> bool:
+    return is_a_name(subject, notation) and not is_circular(subject, value, context)
+
+
+def is_a_calculation(form: Form) -> bool:
+    """Whether it is arithmetic on numbers, and more than one number or fraction."""
+    numbers = [part for part in form.walk() if part.kind == "number"]
+    is_more = len(numbers) > 2 or form.has("plus", "times") or any("." in x.name for x in numbers)
+    return len(numbers) > 1 and is_more and not quantities(form) - {forms.name("e"), forms.name(r"\pi")}
 
 
 def _is_of_one_letter(form: Form) -> bool:
@@ -48,8 +60,8 @@ def is_circular(subject: Form, value: Form, context: Context) -> bool:
         return any(forms.is_probability(p) and own & {x.name for x in p.letters} for p in parts)
     if subject.kind == "call":
         return any(p.kind == "call" and p.args[0] == subject.args[0] for p in parts)
-    if subject.kind == "derivative":
-        return subject.args[1] in parts
+    if subject.kind in ("derivative", "function"):
+        return subject.args[subject.kind == "derivative"] in parts
     root = subject.args[0] if subject.kind == "power" else subject
     shown = (p for p in _shown(value) if p.kind == "name")
     return root in value.letters and root in shown or any(forms.blurred(p) == forms.blurred(root) and root.args for p in _shown(value))
@@ -62,7 +74,7 @@ def _shown(form: Form) -> Iterator[Form]:
         yield from _shown(part)
 
 
-def parameters(subject: Form, value: Form, notation: Notation, context: Context) -> frozenset[Form]:
+def parameters(subject: Form, value: Form, notation: Notation) -> frozenset[Form]:
     """The letters of a subject that stand for any value."""
     scripts = (s for part in subject.walk() if part.kind == "name" for s in part.args)
     indices = {x for script in scripts for x in script.letters if script == x or script.args == (x,)}

@@ -10,6 +10,7 @@ from scalebook.checker.document.meaning.forms import ONE, Form
 from scalebook.checker.proofreading.problems import Claim
 
 Grid = list[list[Form]]
+_IDENTITIES = ("I", r"\mathbf{I}")
 _LARGEST = 4
 _MAX_SIZE = 2_000
 
@@ -26,7 +27,7 @@ def by_entries(claim: Claim, is_number: Callable[[Form], bool]) -> list[Claim]:
         left, right = (_Writer(is_number).grid(side) for side in (claim.left, claim.right))
         if claim.right == forms.ZERO:
             right = [[forms.ZERO for _ in row] for row in left]
-        elif claim.right.name in ("I", r"\mathbf{I}") and not claim.right.args:
+        elif claim.right.name in _IDENTITIES and not claim.right.args:
             right = [[forms.number(int(i == j)) for j in range(len(left))] for i in range(len(left))]
         pairs = _paired(left, right)
     except _NoGrid:
@@ -62,9 +63,10 @@ class _Writer:
                     raise _NoGrid
                 return rows
             case "plus":
-                total = self.grid(args[0])
-                for term in args[1:]:
-                    total = [[forms.plus(*pair) for pair in row] for row in _paired(total, self.grid(term))]
+                total, *rest = sorted(map(self.grid, args), key=len, reverse=True)
+                for term in rest:
+                    term = self._as_identity(term[0][0], len(total)) if len(term) < len(total) else term
+                    total = [[forms.plus(*pair) for pair in row] for row in _paired(total, term)]
                 return total
             case "negative":
                 return _each(self.grid(args[0]), forms.negative)
@@ -79,6 +81,15 @@ class _Writer:
         if len(inside) * len(inside[0]) == 1:
             return [[form.mapped(self._single)]]
         return self._of_a_square(form, inside)
+
+    def _as_identity(self, multiple: Form, size: int) -> Grid:
+        """The entries of λI."""
+        inside = multiple.args[0] if multiple.kind == "negative" else multiple
+        *weights, last = inside.args if inside.kind == "times" else (inside,)
+        if last.name not in _IDENTITIES or not all(map(self._is_number, weights)):
+            raise _NoGrid
+        entry = forms.substituted(multiple, {last: ONE})
+        return [[entry if i == j else forms.ZERO for j in range(size)] for i in range(size)]
 
     def _single(self, form: Form) -> Form:
         grid = self.grid(form)

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
 
 from scalebook.checker.document.meaning import forms
 from scalebook.checker.document.meaning.forms import Form
 
-Scope = tuple[str, int]  # a sentence, a case or a part, and its number
+Scope = tuple[str, *tuple[int, ...]]  # its kind, and what tells it from others of that kind
 EVERYWHERE: Scope = ("document", 0)
 _NOISES = ("e", "u", r"\epsilon", r"\varepsilon", "E")
 _RECENT = 12  # facts about one letter that a step looks at, so that time grows with length alone
@@ -25,7 +26,14 @@ class Fact:
     section: int = 0
     is_proved: bool = False
     unstated: tuple[str, ...] = ()
-    label: str = ""
+    # Of one that was proved: what it needs that the text only assumed.
+    rests_on: tuple[Fact, ...] = field(default=(), compare=False)
+    is_definition: bool = False
+    is_convention: bool = False
+
+    @property
+    def assumptions(self) -> tuple[Fact, ...]:
+        return self.rests_on if self.is_proved else (self,)
 
 
 @dataclass(frozen=True)
@@ -68,12 +76,17 @@ class Context:
         self.section = 0
         self._definitions: dict[tuple[str, str], list[Definition]] = defaultdict(list)
         self._facts: dict[str, list[Fact]] = defaultdict(list)
-        self._users: dict[str, list[Definition]] = defaultdict(list)
+        self._retracted: set[Fact] = set()
         self._since: dict[str, int] = {}  # the line from which a letter has its present meaning
 
     def _holds(self, fact: Fact) -> bool:
-        is_stale = any(self._since.get(x.name, 0) > fact.line for x in fact.form.letters)
-        return fact.scope in self.open and not is_stale
+        if fact.scope not in self.open or fact in self._retracted:
+            return False
+        is_stale = any(self._since.get(name, 0) > fact.line for name in _names(fact.form))
+        return not is_stale and all(map(self._holds, fact.rests_on))
+
+    def retract(self, fact: Fact) -> None:
+        self._retracted.add(fact)
 
     # Definitions.
 
@@ -100,7 +113,7 @@ class Context:
     def forget(self, subject: Form, line: int) -> None:
         """A letter is given a new meaning, so what was said with the old one no longer holds."""
         name = subject.args[0] if subject.kind in ("call", "power") else subject
-        if subject.kind != "call":
+        if subject.kind != "call" or name.name not in (*forms.PROBABILITIES, "p", "q"):
             self._since[name.name] = line
 
     def ties(self, form: Form) -> frozenset[Form]:
@@ -122,17 +135,19 @@ class Context:
     # Other facts.
 
     def add(self, fact: Fact) -> None:
-        for name in {x.name for x in fact.form.letters} | _heads(fact.form):
+        for name in _names(fact.form):
             self._facts[name].append(fact)
 
     def about(self, parts: Iterable[Form]) -> list[Fact]:
-        names = {name for part in parts for name in {x.name for x in part.letters} | _heads(part)}
+        names = {name for part in parts for name in _names(part)}
         recent = (fact for name in sorted(names) for fact in self._facts.get(name, [])[-4 * _RECENT :])
         return sorted(filter(self._holds, dict.fromkeys(recent)), key=lambda fact: fact.line)
 
 
-def _heads(form: Form) -> set[str]:
-    return {part.args[0].name for part in form.walk() if part.kind == "call"}
+@lru_cache(maxsize=4096)
+def _names(form: Form) -> frozenset[str]:
+    heads = (part.args[0] for part in form.walk() if part.kind == "call")
+    return frozenset(name.name for name in (*form.letters, *heads))
 
 
 def free_of_chance(form: Form) -> set[Form]:

@@ -1,72 +1,92 @@
-"""Give one relation its verdict."""
+"""Give one claim its verdict, through the plain claims that it makes."""
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from scalebook.checker.document.meaning import forms
-from scalebook.checker.document.meaning.forms import Form, quantities
+from scalebook.checker.document.meaning.forms import Form
 from scalebook.checker.document.meaning.spelling import tex
-from scalebook.checker.proofreading import accusing, splitting
+from scalebook.checker.proofreading import accusing, rounding, splitting
 from scalebook.checker.proofreading.entries import by_entries
+from scalebook.checker.proofreading.outcomes import Outcome, not_shown
 from scalebook.checker.proofreading.problems import Claim
-from scalebook.checker.proofreading.proving import Outcome, Search
+from scalebook.checker.proofreading.proving import Search
 from scalebook.checker.report.verdicts import Verdict
 
-CHECKED = ("=", "<", ">", r"\le", r"\ge", r"\ne", r"\approx", r"\succ", r"\succeq")
 _NO_PROOF = "no proof was found; a smaller step may be shown"
+_OF_REALS = ("absolute", "root", "norm")
 
 
 def proved(claim: Claim, search: Search) -> Outcome:
     """Accepted only if each of the plain claims that it makes is."""
-    notes, parts = _plain_claims(claim, search, "0.5")
-    if not parts:
-        return Outcome(Verdict.NOT_SHOWN, r"$\approx$ is checked only before a decimal")
+    if _may_be_complex(claim, search):
+        return not_shown("complex numbers are not checked")
+    outcome = _all_proved(claim, search)
+    if not outcome.is_accepted and (written := search.with_entries(claim)):
+        own = _all_proved(written.claim, search)
+        outcome = replace(own, used=(*written.used, *own.used)) if own.is_accepted else outcome
+    if _is_its_own_condition(claim, outcome.unstated):
+        return not_shown("this holds only if it is assumed")
+    for name in sorted(search.any_number):
+        if {f"${name} > 0$", rf"${name} \ge 0$"}.intersection(outcome.unstated):
+            return not_shown(f"it needs ${name} > 0$, and the text says that ${name}$ is any number")
+    return outcome
+
+
+def _all_proved(claim: Claim, search: Search) -> Outcome:
+    notes, parts = _plain_claims(claim, search, rounding.ROUNDED)
     outcomes = []
     for part in parts:
-        outcome = search.prove(part)
+        outcomes.append(outcome := search.prove(part))
         if not outcome.is_accepted:
             return replace(outcome, message=outcome.message or _NO_PROOF, notes=notes)
-        outcomes.append(outcome)
+    if not outcomes:
+        return not_shown(r"$\approx$ is checked only before a decimal")
+    return joined([replace(outcomes[0], notes=(*notes, *outcomes[0].notes)), *outcomes[1:]])
+
+
+def joined(outcomes: Sequence[Outcome]) -> Outcome:
+    """Of several that were all accepted."""
     unstated = tuple(dict.fromkeys(text for each in outcomes for text in each.unstated))
     used = tuple(dict.fromkeys(fact for each in outcomes for fact in each.used))
-    if is_its_own_condition(claim, unstated):
-        return Outcome(Verdict.NOT_SHOWN, "this holds only if it is assumed", notes=notes)
     verdict = Verdict.CONDITIONAL if unstated else Verdict.PROVED
-    notes += tuple(note for each in outcomes for note in each.notes)
-    return replace(outcomes[0], verdict=verdict, unstated=unstated, used=used, notes=notes)
+    return replace(outcomes[0], verdict=verdict, unstated=unstated, used=used)
 
 
-def is_its_own_condition(claim: Claim, unstated: tuple[str, ...]) -> bool:
-    if claim.sign in ("=", r"\approx"):
-        return False
+def _may_be_complex(claim: Claim, search: Search) -> bool:
+    """Algebra is the same for complex numbers. Signs, roots and sizes are not."""
+    said = forms.plus(*claim.parts)
+    unit = forms.name("i")
+    is_bare = unit in said.letters and not any(unit in x.letters for x in said.letters - {unit})
+    is_unit = is_bare and unit not in search.sizes.notation.ranges
+    is_ordered = claim.sign not in ("=", r"\approx") or said.has(*_OF_REALS)
+    return (search.is_complex or is_unit) and is_ordered and bool(said.letters)
+
+
+def _is_its_own_condition(claim: Claim, unstated: tuple[str, ...]) -> bool:
     pairs = ((claim.left, claim.right), (claim.right, claim.left))
-    signs = (">", r"\ge", r"\ne")
-    return any(f"${tex(a)} {sign} {tex(b)}$" in unstated for a, b in pairs for sign in signs)
+    conditions = {f"${tex(a)} {sign} {tex(b)}$" for a, b in pairs for sign in (">", r"\ge", r"\ne")}
+    return claim.sign != "=" and not conditions.isdisjoint(unstated)
 
 
 def questioned(claim: Claim, search: Search, doubt: str, failure: Outcome) -> Outcome:
-    """Of a claim that was not proved. A decimal that is cut off, and not rounded, is not wrong."""
-    rounded = claim.sign == "=" and splitting.to_the_digits(claim, "1")
-    has_decimal = any("." in part.name for side in claim.parts for part in side.walk() if part.kind == "number")
-    if rounded and has_decimal and not quantities(forms.plus(*search.fullest(claim).claim.parts)) - _constants():
-        if search.prove(rounded).is_accepted:
-            return Outcome(Verdict.NOT_SHOWN, r"the decimal is rounded; write $\approx$ for $=$")
-    if has_decimal and not rounded or claim.sign == r"\approx" and any("." in p.name for p in claim.left.walk()):
-        doubt = doubt or "a decimal may have been rounded"
+    """Of a claim that was not proved."""
+    if search.is_complex or _may_be_complex(replace(claim, sign="<"), search):
+        return failure
+    if excuse := rounding.excuse(claim, search):
+        return not_shown(excuse)
+    claim = written.claim if (written := search.with_entries(claim)) else claim
     found = failure
-    for part in _plain_claims(claim, search, "1")[1]:
-        outcome = accusing.accused(part, search, doubt, failure)
+    for part in _plain_claims(claim, search, rounding.CUT_OFF)[1]:
+        outcome = accusing.accused(part, search, doubt or rounding.doubt(claim), failure)
+        if outcome.verdict is Verdict.REFUTED and claim.sign == r"\approx":
+            return replace(outcome, message="the decimal is not right to the digits shown")
         if outcome.verdict is Verdict.REFUTED:
-            if claim.sign == r"\approx":
-                return replace(outcome, message="the decimal is not right to the digits shown")
             return replace(outcome, notes=failure.notes)
         found = outcome if found is failure else found
     return replace(found, notes=failure.notes)
-
-
-def _constants() -> set[Form]:
-    return {forms.name("e"), forms.name(r"\pi")}
 
 
 def _plain_claims(claim: Claim, search: Search, units: str) -> tuple[tuple[str, ...], list[Claim]]:
@@ -75,9 +95,10 @@ def _plain_claims(claim: Claim, search: Search, units: str) -> tuple[tuple[str, 
     whole = splitting.by_squares(splitting.with_ranges(whole, search.sizes.notation, whole, notes))
     claim = Claim(whole.args[0], claim.sign, whole.args[1], whole.args[2:])
     if claim.sign == r"\approx":
-        if not (rounded := splitting.to_the_digits(claim, units)):
+        if not (rounded := rounding.to_the_digits(claim, units)):
             return (), []
         claim, notes = rounded, [*notes, "the decimal is checked to the digits shown"]
-    if slopes := splitting.differentiated(claim):
+    if slopes := splitting.differentiated(claim, search.context.ties):
         claim, notes = slopes[0], [*notes, slopes[1]]
-    return tuple(dict.fromkeys(notes)), [each for part in splitting.claims(claim) for each in by_entries(part, search.is_number)]
+    parts = (each for part in splitting.claims(claim) for each in by_entries(part, search.is_number))
+    return tuple(dict.fromkeys(notes)), list(parts)

@@ -7,16 +7,19 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from scalebook.checker.document.chains import Link
-from scalebook.checker.document.meaning.forms import Form, relation
+from scalebook.checker.document.meaning.forms import ZERO, Form, relation
 from scalebook.checker.document.meaning.spelling import tex
 from scalebook.checker.document.passages import Formula, Role
-from scalebook.checker.proofreading.proving import Outcome
+from scalebook.checker.proofreading.outcomes import Outcome
 from scalebook.checker.proofreading.statements import Parsed, Statement
-from scalebook.checker.report import reading
 from scalebook.checker.report.verdicts import StepReport, Verdict
 from scalebook.checker.syntax.document import Source
 from scalebook.checker.syntax.remarks import is_aside
 
+ORDERS = ("<", ">", r"\le", r"\ge", r"\ne", r"\succ", r"\succeq")
+CHECKED = ("=", r"\approx", *ORDERS)
+GIVING = (Role.INTRODUCED, Role.CONDITION, Role.QUOTED, Role.SUBSTITUTION, Role.EQUATION)
+_ROUNDED = re.compile(r"\b(?:s\.?f|d\.?p|sig|decimal|round)", re.IGNORECASE)
 _EQUALS = (":=", "=:", "!=")
 _INVISIBLE = re.compile(r"\\vphantom\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\}|\^\{\\forall\}")
 
@@ -33,7 +36,8 @@ class Line:
     is_before_or: bool = False
     is_solved: bool = False  # it holds only at the solution of an equation
     is_sound: bool = True  # or else it follows from a line that was not shown
-    is_conflict: bool = False
+    is_conflict: bool = False  # the text introduces it, and it cannot be taken
+    is_silent: bool = False  # it is judged with the alternative after it
     premise: int = 0  # the line that it follows from
 
     @property
@@ -55,6 +59,7 @@ class Line:
     @cached_property
     def form(self) -> Form | None:
         sign = "=" if self.link.sign in _EQUALS else self.link.sign
+        sign = r"\approx" if sign == "=" and _ROUNDED.search(self.link.remark) else sign
         return relation(self.left, sign, self.right) if self.left and self.right else None
 
     @property
@@ -74,8 +79,37 @@ class Line:
         return self.sides[0].doubts + self.sides[1].doubts
 
     @property
-    def names_only_a_method(self) -> bool:
-        return is_aside(self.link.remark)
+    def doubt(self) -> str:
+        """Why its own text may be meant otherwise."""
+        if self.link.remark and not (is_aside(self.link.remark) or _ROUNDED.search(self.link.remark)):
+            return "the words beside it were not read"
+        return f"it was read so that {self.doubts[0]}" if self.doubts else ""
+
+    @property
+    def opens_a_chain(self) -> bool:
+        return not self.position and not self.goes_on
+
+    @property
+    def has_an_arrow(self) -> bool:
+        return self.statement.chain.arrow in (r"\implies", r"\iff")
+
+    @property
+    def is_given(self) -> bool:
+        """Whether the text states it for use. The later rows of a display are claims."""
+        is_a_range = self.link.sign != "=" and not self.formula.is_display
+        return self.role in GIVING and (not self.position or is_a_range)
+
+    @property
+    def is_explicit(self) -> bool:
+        """Whether it says outright that it defines something."""
+        is_introduced = self.role in (Role.INTRODUCED, Role.CONDITION, Role.SUBSTITUTION)
+        return (is_introduced and not self.position) or self.link.sign in (":=", "=:")
+
+    @property
+    def is_set(self) -> bool:
+        """Whether it is an equation to solve."""
+        is_whole = not self.position or self.right == ZERO
+        return self.link.sign == "!=" or (self.role is Role.EQUATION and self.is_last and is_whole)
 
     def _place(self, offset: int) -> tuple[int, int]:
         return self.source.place(self.formula.text.origin(offset))
@@ -84,13 +118,12 @@ class Line:
     def number(self) -> int:
         return self._place(self.sides[1].side.last)[0]
 
-    def report(self, outcome: Outcome, source: Source) -> StepReport:
+    def report(self, outcome: Outcome) -> StepReport:
         (left, right), message = self.sides, outcome.message
         sign_line, column = self._place(self.link.start)
         line, column = self.number, column if sign_line == self.number else 1
         if outcome.verdict is Verdict.UNREADABLE:
-            is_own = not self.position and not self.goes_on
-            if refusal := (left.refusal if is_own else None) or right.refusal:
+            if refusal := (left.refusal if self.opens_a_chain else None) or right.refusal:
                 message, (line, column) = str(refusal), self._place(refusal.offset)
             else:
                 message = f"the left side of this step cannot be read: {left.refusal}"
@@ -110,11 +143,11 @@ class Line:
             left_tex=left.side.tex,
             relation_tex=self.sign_tex,
             right_tex=right.side.tex,
-            opens_chain=not self.position and not self.goes_on,
+            opens_chain=self.opens_a_chain,
             read_as_tex=tex(self.form) if self.form else "",
             sorts=tuple((_INVISIBLE.sub("", x), sort) for x, sort in problem.sorts) if problem else (),
             unstated=outcome.unstated,
             readings=tuple(dict.fromkeys(notes)),
-            uses=tuple(sorted(uses - {0})),
+            uses=tuple(sorted(uses - {0, line})),
             piece=self.formula.piece,
         )

@@ -102,6 +102,7 @@ def posed(claim: Claim, facts: Sequence[Fact], sizes: Sizes, ties: Ties, is_fini
         sizes.alike(left, right)
         for premise in premises:
             sizes.alike(*premise.args)
+        sizes.require_arrays(forms.plus(left, right))
         for part in (p for side in (left, right) for p in side.walk() if p.kind in forms.STATISTICS):
             sizes.make_columns(x for x in part.letters if x.name in sizes.notation.random | sizes.notation.averaged)
         fitting = list(_fitting(facts, sizes))

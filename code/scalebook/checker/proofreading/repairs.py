@@ -12,7 +12,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 from scalebook.checker.proofreading.floats import Estimate, Place, Value, is_matrix
-from scalebook.checker.proofreading.sampling import FAILURES, Sample
+from scalebook.checker.proofreading.sampling import FAILURES, Sample, varies
 from scalebook.checker.syntax.tree import Node, Step
 
 Edit = Callable[[Estimate, Node, Place], Value]
@@ -21,10 +21,12 @@ _ALLOWANCE = 120_000
 
 def found(step: Step, sample: Sample) -> str:
     """In words, or nothing. It is found from numbers, so it is only a hint."""
-    if step.cases or step.relation.text != "=" or not sample.points[1:]:
+    if step.cases or step.relation.text != "=" or sample.holds is not False:
         return ""
     estimates = [Estimate(point, _ALLOWANCE) for point in sample.points]
     with suppress(*FAILURES):
+        if not any(varies(side, sample) for side in (step.left, step.right)):
+            return ""  # between two numbers, any factor might seem to fit
         if factor := _common_factor(step, estimates):
             return factor
         for side in (step.right, step.left):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -13,12 +14,17 @@ from scalebook.checker.document.prose import passages_of
 from scalebook.checker.document.text import Text
 from scalebook.checker.kernel.scope import Result
 from scalebook.checker.library import Citable, Library, room_to_work
+from scalebook.checker.proofreading.facts import Context
 from scalebook.checker.proofreading.following import Follower
+from scalebook.checker.proofreading.proving import Search
+from scalebook.checker.proofreading.record import Record
+from scalebook.checker.proofreading.scoping import Scopes
 from scalebook.checker.proofreading.statements import Part
-from scalebook.checker.report.verdicts import DerivationReport, Report, StepReport, Verdict
+from scalebook.checker.report.verdicts import DerivationReport, Report, StepReport, Taken, Verdict
 from scalebook.checker.syntax import limits
 from scalebook.checker.syntax.document import Source
 
+_COMPLEX = re.compile(r"complex[ -](?:number|variable|valued|plane|conjugate)|\\mathbb ?\{?C|ℂ|复数")
 _NOTHING = "no formula here claims anything; put each between dollar signs"
 
 
@@ -46,7 +52,8 @@ class Proofreading:
         too_long = Piece(Kind.REFUSAL, Text.of(""), 0, limits.TOO_LONG)
         self.pieces = (too_long,) if source.is_too_long else tuple(pieces_of(source.text, file))
         self.progress = 0.0
-        self._follower = Follower(source, _NoSearch(Citable(Library(library), 0)))
+        self._citable = _NoSearch(Citable(Library(library), 0))
+        self._taken: list[Taken] = []
         self._steps: list[StepReport] = []
         self._judging = self._judged()
 
@@ -64,16 +71,21 @@ class Proofreading:
             if piece.kind is Kind.REFUSAL:
                 place = self._source.place(piece.start)
                 yield StepReport(*place, Verdict.UNREADABLE, piece.name, piece=position)
-        passages, done, preamble = passages_of(list(self.pieces)), 0, None
-        for own in _parts(passages):
-            part = Part(own, preamble or Notation())
-            self._follower.begin(part, is_preamble=preamble is None)
-            preamble = preamble or part.notation
+        passages, done = passages_of(list(self.pieces)), 0
+        context, preamble = Context(), Notation()
+        is_complex = bool(_COMPLEX.search(self._source.text))
+        for number, own in enumerate(_parts(passages)):
+            part = Part(own, preamble)
+            preamble = preamble if number else part.notation
+            context.section += 1
+            record = Record(context, part, Scopes(context, number), self._taken)
+            search = Search(context, part, self._citable, record.any_number, is_complex)
+            follower = Follower(record, search, self._source)
             for passage in own:
-                yield from self._follower.read(passage)
+                yield from follower.read(passage)
                 done += 1
                 self.progress = done / (len(passages) + 1)
-            yield from self._follower.end()
+            yield from follower.goals()
         if not self._steps:
             yield StepReport(1, 1, Verdict.UNREADABLE, _NOTHING)
         self.progress = 1.0
@@ -82,7 +94,7 @@ class Proofreading:
         source = self._source
         steps = tuple(sorted(self._steps, key=lambda step: (step.line, step.column)))
         whole = DerivationReport(None, None, source.file, 1, source.text, (), (), (), steps)
-        taken = tuple(sorted(dict.fromkeys(self._follower.taken), key=lambda each: each.line))
+        taken = tuple(sorted(dict.fromkeys(self._taken), key=lambda each: each.line))
         return Report(source.file, source.text, (whole,), self.pieces, taken)
 
 

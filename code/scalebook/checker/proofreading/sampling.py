@@ -5,11 +5,11 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 from random import Random
 
-from scalebook.checker.proofreading.floats import Estimate, NoEstimate, Place, Point, is_matrix
+from scalebook.checker.proofreading.floats import Estimate, NoEstimate, Place, Point, is_matrix, size_of
 from scalebook.checker.syntax.tree import RANDOM_KINDS, Derivation, Hypothesis, Node, Step
 
 NO_VALUE = (ArithmeticError, ValueError)
@@ -43,6 +43,22 @@ def sampled(derivation: Derivation, step: Step) -> Sample:
     is_free = all(h.kind != "law" and (h.kind != "trait" or h.law[:3] in ("der", "con", "fin") and h.law[:4] not in ("conv", "conc")) for h in hypotheses)
     holds = True if all(results) else False if False in results and is_complete and is_free else None
     return Sample(tuple(found), is_complete, holds)
+
+
+def varies(tree: Node, sample: Sample) -> bool:
+    with suppress(*FAILURES):
+        first, *others = (size_of(Estimate(point).of(tree)) for point in sample.points)
+        return not all(math.isclose(first, other, abs_tol=1e-7, rel_tol=1e-6) for other in others)
+    return False
+
+
+def holds_if_symmetric(step: Step, sample: Sample) -> bool:
+    square = {name for name, (rows, columns) in step.names.shapes.items() if rows == columns}
+    points = [replace(point, symmetric=square) for point in sample.points if square]
+    with suppress(*FAILURES):
+        sides = step.left, step.relation.text, step.right
+        return bool(points) and all(Estimate(point).holds(*sides) for point in points)
+    return False
 
 
 def _point(derivation: Derivation, hypotheses: list[Hypothesis], seed: int) -> tuple[Point, bool]:

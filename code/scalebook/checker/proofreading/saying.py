@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
+from scalebook.checker.document.layout import side_of
 from scalebook.checker.document.meaning import forms
 from scalebook.checker.document.meaning.forms import NOTHING, ONE, ZERO, Form, relation
 from scalebook.checker.document.meaning.names import split
 from scalebook.checker.document.meaning.needs import WHOLE
-from scalebook.checker.document.passages import Description
+from scalebook.checker.document.passages import Description, Formula
 from scalebook.checker.proofreading import chance
 from scalebook.checker.proofreading.statements import Part, is_normal, shape_in
 from scalebook.checker.syntax.tokens import Token
@@ -89,7 +90,7 @@ def _of_one(subject: Form, trait: str, values: list[Form], part: Part) -> Iterat
             yield Form("trait", (subject.args[0] if subject.kind == "call" else subject,), trait)
         case "sample mean" if subject.name.startswith(r"\bar"):
             pass  # which is how a bar is read in any case
-        case _ if trait not in (*_OF_SORTS, "identity matrix"):
+        case _ if trait not in (*_OF_SORTS, "identity matrix") and subject.kind != "plus":
             yield doubt(subject)
 
 
@@ -146,3 +147,18 @@ def member(subject: Form, tokens: Sequence[Token], part: Part) -> Iterator[Form]
         yield from (relation(ends[0], r"\le", subject), relation(subject, r"\le", ends[-1]))
     else:
         yield doubt(subject)
+
+
+def range_of(variable: Form, formula: Formula, part: Part) -> list[Form]:
+    """What a bare interval, or an inequality, says of a function's variable."""
+    statements = part.statements(formula)
+    tokens = side_of(formula.text.string).tokens
+    if not any(each.chain.links for each in statements):
+        is_interval = tokens and tokens[0].text in "([" and "," in (token.text for token in tokens)
+        return list(member(variable, tokens, part)) if is_interval else []
+    return [
+        relation(left.form, link.sign, right.form)
+        for each in statements
+        for left, link, right in zip(each.sides, each.chain.links, each.sides[1:], strict=False)
+        if left.form and right.form
+    ]

@@ -4,15 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
-from decimal import Decimal
 
 from scalebook.checker.document.meaning import forms
 from scalebook.checker.document.meaning.forms import NOTHING, Form
+from scalebook.checker.document.meaning.frames import Ties
 from scalebook.checker.document.meaning.notation import Notation
 from scalebook.checker.document.meaning.spelling import tex
 from scalebook.checker.proofreading.problems import Claim
 
 OPPOSITE = {"<": r"\ge", ">": r"\le", r"\le": ">", r"\ge": "<", "=": r"\ne", r"\ne": "="}
+_CHANCES = (*forms.PROBABILITIES, "p")
 _MAX_CLAIMS = 16
 
 
@@ -96,51 +97,63 @@ def _chosen(form: Form, cases: Form, value: Form, conditions: list[Form]) -> For
     return form.mapped(lambda part: _chosen(part, cases, value, conditions))
 
 
-def to_the_digits(claim: Claim, units: str) -> Claim | None:
-    """That one side is within so many units of the last digit of the other, if that is a decimal."""
-    for exact, rounded in ((claim.left, claim.right), (claim.right, claim.left)):
-        if unit := _last_place(rounded):
-            allowed = forms.times(forms.number(units), unit)
-            return replace(claim, left=Form("absolute", (forms.minus(exact, rounded),)), sign=r"\le", right=allowed)
-    return None
-
-
-def _last_place(form: Form) -> Form | None:
-    if form.kind == "number":
-        return forms.number(f"{Decimal(1).scaleb(-len(form.name.partition('.')[2])):f}")
-    if form.kind == "negative":
-        return _last_place(form.args[0])
-    is_scaled = form.kind == "times" and len(form.args) == 2 and form.args[1].args[:1] == (forms.number(10),)
-    is_percent = form.kind == "quotient" and form.args[1] == forms.number(100)
-    if (is_scaled or is_percent) and (unit := _last_place(form.args[0])):
-        return Form(form.kind, (unit, form.args[1]))
-    return None
-
-
-def differentiated(claim: Claim) -> tuple[Claim, str] | None:
+def differentiated(claim: Claim, ties: Ties) -> tuple[Claim, str] | None:
     """Indefinite integrals are equal, up to a constant, if their derivatives are."""
     sides = forms.plus(claim.left, claim.right)
-    variables = {p.args[0] for p in sides.walk() if p.kind == "integral over" and p.args[2] == NOTHING}
+    variables = {part.args[0] for part in sides.walk() if _is_indefinite(part)}
+    new = {u for u in variables if not ties(u).isdisjoint(variables)}  # as after "put u = sin x"
     has_constant = any(x.name in ("C", "c") for x in claim.left.letters ^ claim.right.letters)
-    if len(variables) != 1 or claim.sign != "=" or not (variables <= sides.letters or has_constant):
+    if len(variables - new) != 1 or claim.sign != "=":
         return None
-    (variable,) = variables
-    left, right = (_slope(side, variable) for side in (claim.left, claim.right))
+    if not (new or has_constant or variables <= sides.letters):
+        return None
+    (variable,) = variables - new
+    left, right = (_slope(side, variable, variables) for side in (claim.left, claim.right))
     if left.has("integral over") or right.has("integral over"):
         return None
-    return replace(claim, left=left, right=right), f"the sides are compared by their derivatives in ${tex(variable)}$"
+    note = f"the sides are compared by their derivatives in ${tex(variable)}$"
+    return replace(claim, left=left, right=right), note
 
 
-def _slope(form: Form, variable: Form) -> Form:
-    if form.kind == "integral over" and form.args[::2] == (variable, NOTHING):
-        return form.args[1]
+def _is_indefinite(form: Form) -> bool:
+    return form.kind == "integral over" and form.args[2] == NOTHING
+
+
+def _slope(form: Form, variable: Form, variables: set[Form]) -> Form:
+    if _is_indefinite(form):
+        own, body, _ = form.args
+        return body if own == variable else forms.times(body, Form("derivative", (variable, own)))
     if form.kind in ("plus", "negative"):
-        return form.mapped(lambda part: _slope(part, variable))
-    moving = [arg for arg in form.args if arg.has("integral over") or variable in arg.letters]
+        return form.mapped(lambda part: _slope(part, variable, variables))
+    moving = [a for a in form.args if a.has("integral over") or not variables.isdisjoint(a.letters)]
     is_multiple = form.kind == "times" or (form.kind == "quotient" and moving == [form.args[0]])
     if is_multiple and len(moving) == 1 and moving[0].has("integral over"):
-        return form.mapped(lambda part: _slope(part, variable) if part is moving[0] else part)
+        return form.mapped(lambda a: _slope(a, variable, variables) if a is moving[0] else a)
     return Form("derivative", (variable, form), "total")
+
+
+def by_joint_chances(form: Form) -> Form:
+    """P(A | B) is P(A, B) / P(B), and the order of A and B does not matter. Likewise for densities."""
+    form = form if form.kind == "name" else form.mapped(by_joint_chances)
+    signs = form.name.split()
+    if form.kind != "call" or form.args[0].name not in _CHANCES or not set(signs) <= {",", r"\mid"}:
+        return form
+    head, *events = form.args
+
+    def joint(parts: list[Form]) -> Form:
+        written = {each.strip() for part in parts for each in _events(part)}
+        letters = frozenset().union(*(part.letters for part in parts))
+        event = Form("text", tuple(sorted(letters, key=tex)), ", ".join(sorted(written)))
+        return Form("call", (head, event))
+
+    if signs.count(r"\mid") != 1:
+        return form if r"\mid" in signs else joint(events)
+    return forms.over(joint(events), joint(events[signs.index(r"\mid") + 1 :]))
+
+
+def _events(event: Form) -> list[str]:
+    is_plain = event.kind == "text" and not any(sign in event.name for sign in (r"\cup", "(", "-"))
+    return event.name.split(r"\cap") if is_plain else [tex(event)]
 
 
 def with_ranges(form: Form, notation: Notation, beside: Form, notes: list[str]) -> Form:

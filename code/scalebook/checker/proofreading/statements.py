@@ -185,6 +185,7 @@ class Part:
                     elif link.sign == r"\sim" and own[1:] and is_normal(own[1]):
                         rows, _ = sizes.alike(own[0], own[1].args[1])
                         sizes.match(sizes.of(own[1].args[2]), (rows, rows), own[1])
+                    sizes.require_arrays(forms.plus(*own))
 
     def _declared(
         self, descriptions: list[Description], statements: list[Statement]

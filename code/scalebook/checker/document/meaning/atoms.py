@@ -74,7 +74,9 @@ class Atoms:
     def of(self, form: Form, frames: Frames, is_random: bool) -> Node:
         """`is_random` says whether the kernel's own expectation or probability encloses it."""
         letters = self.dependence.letters(form)
-        key, indices = self._with_holes(form, frames) if form.kind == "name" else (form, [])
+        is_matrix = self.sizes.resolved(self.sizes.of(form))[1] != "1"
+        is_a_term = form.kind == "name" and not is_matrix
+        key, indices = self._with_holes(form, frames) if is_a_term else (form, [])
         regions, seen = [], set[Form]()
         running = list[tuple[Form, Frame]]()
         for frame in reversed(frames):
@@ -157,12 +159,7 @@ class Atoms:
         if is_random and indices[1:]:
             raise Inexpressible
         if indices:
-            is_plain = key.kind == "name" and key.args == (_HOLE,) * len(indices) and text == tex(key)
-            array = self.sizes.array_of(form) if is_plain and shape == NUMBER else None
-            if array:
-                self._letter(array, array, array.name, [], False)
-            clashes = not array and self.sizes.resolved(self.sizes.of(forms.name(key.name))) != NUMBER if is_plain else True
-            text = array.name if array else f"{{{key.name if is_plain else text}}}" if clashes else key.name
+            text = self._sequence_name(form, key, text, len(indices), shape == NUMBER)
             is_table = len(indices) == 2 and form.name not in self._counted
             text += "__" if is_table else "_"
             index = node("pair", *indices) if is_table else self._packed(indices)
@@ -179,6 +176,15 @@ class Atoms:
         if is_random:
             self.random[text] = found
         return found
+
+    def _sequence_name(self, form: Form, key: Form, text: str, count: int, is_number: bool) -> str:
+        """The kernel takes x_i for an entry of x, if x has a shape."""
+        if key.kind != "name" or key.args != (_HOLE,) * count or text != tex(key):
+            return f"{{{text}}}"
+        if is_number and (array := self.sizes.array_of(form)):
+            self._letter(array, array, array.name, [], False)
+            return array.name
+        return f"{{{key.name}}}" if self.sizes.is_array(forms.name(key.name)) else key.name
 
     def _packed(self, indices: list[Node]) -> Node:
         if not indices[1:]:

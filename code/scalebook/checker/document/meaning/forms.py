@@ -131,6 +131,12 @@ def is_infinite(form: Form) -> bool:
     return form in (INFINITY, negative(INFINITY))
 
 
+def has_totals(form: Form) -> bool:
+    """Whether it has an expectation, an integral between bounds or a series."""
+    is_endless = any(part.args[3:] == (INFINITY,) for part in form.walk())
+    return is_endless or form.has(*STATISTICS, "integral")
+
+
 def is_probability(form: Form) -> bool:
     return form.kind == "call" and form.args[0].name in PROBABILITIES
 

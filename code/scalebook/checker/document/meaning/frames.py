@@ -9,13 +9,19 @@ from dataclasses import dataclass
 from scalebook.checker.document.meaning import forms
 from scalebook.checker.document.meaning.forms import NOTHING, Form, blurred
 from scalebook.checker.document.meaning.notation import Notation
+from scalebook.checker.document.meaning.spelling import tex
 
 Ties = Callable[[Form], frozenset[Form]]  # the letters that the text defines a name by
 
 _GIVEN = re.compile(r"\\mid|\|")
 _LETTER = re.compile(r"\\[a-zA-Z]+|[a-zA-Z]")
-_USUAL_VARIABLES = {*"euvwxyz", r"\epsilon", r"\varepsilon", r"\xi"}
-_LABELLED = {*"fFsSM", r"\sigma", r"\mu", r"\Sigma", r"\rho"}  # the x of σ_x is only a label
+_USUAL_CONSTANTS = {
+    *"abcdkmnpABCDKMN",
+    *r"\alpha \beta \gamma \eta \theta \kappa \lambda \mu \nu \rho \sigma \tau \Sigma".split(),
+    "t",
+}
+_USUAL_ARGUMENTS = frozenset(map(forms.name, "xt"))
+_LABELLED = {*"fFsSM", r"\sigma", r"\mu", r"\Sigma", r"\rho"}
 
 
 @dataclass(frozen=True)
@@ -38,53 +44,62 @@ class Dependence:
     def __init__(self, notation: Notation, ties: Ties, sides: Sequence[Form]) -> None:
         self.notation, self._ties = notation, ties
         self._outside = {x.name for side in sides for x in outside_statistics(side)}
+        every = [part for side in sides for part in side.walk()]
+        self._totals = {p.args[0] for p in every if p.kind == "derivative" and p.name == "total"}
+        # Nobody writes an expectation of constants alone, so one of its letters must be random.
+        for statistic in (part for part in every if part.kind in forms.STATISTICS):
+            letters = forms.plus(*statistic.args[:-1]).letters
+            if not any(map(self.is_random, letters)):
+                self._outside -= {x.name for x in letters if x.name not in _USUAL_CONSTANTS}
 
     def letters(self, form: Form) -> frozenset[Form]:
         """All that its value may change with."""
-        found = set(self._shown(form))
+        found = set(_shown(form))
         for name in list(found):
-            found |= self._ties(name)
-            found |= self.notation.varying.get(blurred(name), set())
+            found |= self._ties(name) | self.notation.varying.get(blurred(name), set())
             if name.name.startswith(r"\bar{"):
-                found.add(forms.name(name.name[5:-1], forms.name("i")))
+                found.add(forms.name(name.name[len(r"\bar{") : -1], forms.name("i")))
+            if name.name.endswith("'") or name in self.notation.functions:
+                found |= _USUAL_ARGUMENTS - {name} if name.stem not in "xt" else set()
+            elif name.name in (*"uvyfg",) and name.name not in self.notation.constants:
+                found |= _USUAL_ARGUMENTS & self._totals if not name.args else set()
         return frozenset(found | (self._ties(form) if form.kind == "call" else set()))
-
-    def _shown(self, form: Form) -> frozenset[Form]:
-        name = form.args[0] if form.kind == "call" else form
-        if name.kind != "name" or name.stem not in _LABELLED:
-            return form.letters
-        scripts = name.letters & self.notation.indices
-        rest = (arg.letters for arg in form.args[1:]) if form.kind == "call" else ({form},)
-        return scripts.union(*rest)
 
     def is_random(self, name: Form) -> bool:
         """To take a constant for random loses proofs, and the reverse would make false ones."""
         notation, text = self.notation, name.name
-        if text in notation.random:
-            return True
-        if text in notation.constants or notation.is_constant(name) or name in notation.indices:
+        if text in notation.constants - notation.random or notation.is_constant(name):
             return False
         if any(x.name in notation.random for x in self.letters(name)):
+            return name not in notation.indices
+        is_averaged = text in notation.averaged
+        is_noise = name.stem in (r"\epsilon", r"\varepsilon")
+        is_capital = name.is_capital and (is_averaged or (name.stem in "XYZ" and not notation.has_matrices))
+        if is_capital or (is_averaged and (is_noise or text.startswith(r"\hat"))):
             return True
-        is_estimate = text.startswith(r"\hat") and text in notation.averaged
-        is_firm = name.is_capital and (text in notation.averaged or name.stem in "XYZ" and not notation.has_matrices)
-        if is_firm or is_estimate or name.stem in (r"\epsilon", r"\varepsilon") and text in notation.averaged:
-            return True
-        is_usual = name.stem in _USUAL_VARIABLES or name.is_word or text.startswith(r"\hat")
-        is_usual |= name.is_capital and name.stem not in "ABCDKMN" and not notation.has_matrices
-        return text not in self._outside and (is_usual or text in notation.averaged)
+        is_usually_fixed = name.name == name.stem and name.stem in _USUAL_CONSTANTS
+        is_usually_fixed |= name in notation.indices or (name.is_capital and notation.has_matrices)
+        is_usually_fixed |= text.startswith(r"\bar") and text[len(r"\bar{") : -1] in self._outside
+        return text not in self._outside and (is_averaged or not is_usually_fixed)
 
     def averaged_over(self, statistic: Form) -> frozenset[Form]:
-        """The letters that vary in an expectation, and not those that it is given."""
+        """The letters that vary in an expectation: not one that it is given, by itself."""
         named, _, given = _GIVEN.sub("|", statistic.args[-1].name).partition("|")
-        named_letters, fixed = (set(_LETTER.findall(part)) for part in (named, given))
-        letters = frozenset().union(*map(self._shown, statistic.args[:-1]))
-        return frozenset(
-            x
-            for x in letters
-            if x.stem not in fixed
-            and (self.is_random(x) or (x.is_plain and x.name in named_letters - self._outside))
-        )
+        fixed = {"".join(each.partition("=")[0].rstrip(") ").split()) for each in given.split(",")}
+        # The θ of E_θ is a parameter, and the z of E_{q(z)} is not.
+        mentioned = set(_LETTER.findall(named)) - (self._outside if _LETTER.fullmatch(named) else set())
+        letters = frozenset().union(*map(_shown, statistic.args[:-1]))
+        own = (x for x in letters if self.is_random(x) or (x.is_plain and x.name in mentioned))
+        return frozenset(x for x in own if tex(x).replace(" ", "") not in fixed)
+
+
+def _shown(form: Form) -> frozenset[Form]:
+    """Its letters, but for the x of σ_x, which is only a label."""
+    name = form.args[0] if form.kind == "call" else form
+    if name.kind != "name" or name.stem not in _LABELLED:
+        return form.letters
+    scripts = frozenset(x for x in name.letters if x.name not in "xyz" and not x.is_capital) - {name}
+    return scripts.union(*((arg.letters for arg in form.args[1:]) if form.kind == "call" else [{form}]))
 
 
 def outside_statistics(form: Form) -> Iterator[Form]:

@@ -7,9 +7,10 @@ from dataclasses import dataclass, field
 
 from scalebook.checker.document.meaning import forms
 from scalebook.checker.document.meaning.forms import Form, blurred
-from scalebook.checker.syntax.tokens import BRACKETS, ONES, Token
+from scalebook.checker.syntax.tokens import BRACKETS, ONES, Token, group_end
 
 _MATRIX_SIGNS = {r"\top", r"\tr", r"\det", r"\diag", r"\begin{matrix}", r"\lVert", r"\nabla", ONES}
+_RANGED = (r"\sum", r"\prod", r"\int")
 _FUNCTION_LETTERS = {*"fgFG", r"\phi", r"\varphi", r"\psi", r"\Phi", r"\ell"}
 _USUAL_NUMBERS = {*"nmpkNK", *r"\sigma \tau \lambda \alpha \eta \rho \nu \pi \kappa".split()}
 _OF_NUMBERS = ("function", "root", "gamma", "factorial", "binomial")
@@ -18,12 +19,13 @@ _OF_ARRAYS = ("transpose", "trace", "det", "norm", "inner", "diag")
 
 def uses_matrices(tokens: Sequence[Token]) -> bool:
     texts = [token.text for token in tokens] + [""] * 5
+    bounds = _bounds(tokens)
     for at, token in enumerate(tokens):
         if token.text in _MATRIX_SIGNS or (token.font == "bold" and token.text not in "EP"):
             return True
         script = "".join(text for text in texts[at + 1 : at + 6] if text not in ("{", "}"))
         is_capital = token.is_letter and token.text.lstrip("\\")[0].isupper()
-        is_turned = script.startswith("^T") and (token.is_letter or token.text in ")}")
+        is_turned = script.startswith("^T") and (token.is_letter or token.text in ")}") and at + 1 not in bounds
         is_inverse = script.startswith("^-1") and texts[at + 6 : at + 7] not in (["("], ["["])
         is_primed = texts[at + 1] == "'" and texts[at + 2].isalpha() and texts[at + 2] == token.text
         if (is_turned and token.text != "e") or (is_capital and (is_inverse or is_primed)):
@@ -33,9 +35,20 @@ def uses_matrices(tokens: Sequence[Token]) -> bool:
     return False
 
 
+def _bounds(tokens: Sequence[Token]) -> set[int]:
+    """Where the scripts of sums and integrals stand."""
+    found, listed = set[int](), list(tokens)
+    for at, token in enumerate(listed):
+        end = at + 1
+        while token.text in _RANGED and end < len(listed) and listed[end].text in ("_", "^"):
+            end = group_end(listed, end + 1)
+        found.update(range(at + 1, end))
+    return found
+
+
 def standing_alone(tokens: Sequence[Token]) -> set[str]:
     """Which of d, E and T are plainly numbers here, and not an operator or a transpose."""
-    found = set()
+    found = {tokens[at].text for at in _bounds(tokens)} & {"d", "T"}
     for at, token in enumerate(tokens):
         before = "".join(t.text for t in tokens[max(at - 2, 0) : at])
         following = tokens[at + 1] if at + 1 < len(tokens) else Token("", token.end, token.end)
@@ -53,6 +66,7 @@ class Notation:
     functions: set[Form] = field(default_factory=set)
     bare: set[Form] = field(default_factory=set)  # seen with no bracket after them
     arrays: set[Form] = field(default_factory=set)  # vectors or matrices
+    inverted: set[Form] = field(default_factory=set)  # capitals with a negative power
     numbers: set[Form] = field(default_factory=set)
     leading: set[Form] = field(default_factory=set)  # small letters before a matrix
     trailing: set[Form] = field(default_factory=set)  # and after one, at the end of a product
@@ -86,7 +100,7 @@ class Notation:
         if argument.kind in ("name", "number", "call") and not argument.has("plus", "times"):
             is_usual = head.stem in (*_FUNCTION_LETTERS, *"hpq") or head in self.functions
             return blurred(head) in beside and not is_usual and argument.kind != "name"
-        if head in self.functions or head.stem in "fg":
+        if head in self.functions or head.stem in ("f", "g", r"\sigma"):
             return blurred(head) in beside and head.stem not in "fg" or head in argument.letters
         return blurred(head) in self.bare or head.stem in _USUAL_NUMBERS - {"p"}
 
@@ -109,7 +123,7 @@ class Notation:
             elif kind == "quotient":
                 self._note_numbers(args[1:])
             elif kind == "power" and args[0].is_capital and args[1].kind == "negative" and not args[1].letters:
-                self.arrays |= {blurred(args[0])} if args[0].stem != "N" else set()
+                self.inverted |= {blurred(args[0])} if args[0].stem != "N" else set()
             elif kind == "power":
                 self._note_numbers(args if args[1] != forms.negative(forms.ONE) else ())
             elif kind == "times":
@@ -141,9 +155,10 @@ class Notation:
         key, wide = blurred(name), "matrix" if name.is_capital else "vector"
         if not self.has_matrices:
             return "number"
-        if key in self.arrays or name.name.startswith(r"\mathbf"):
+        if key in self.arrays or key in self.inverted or name.name.startswith(r"\mathbf"):
             return wide
         is_entry = not self.indices.isdisjoint(x for part in name.args for x in part.letters)
+        is_entry &= not name.is_capital or name.stem in "XYZ" or len(name.args) > 1
         if key in self.numbers or name.is_word or is_entry or name.name.startswith(r"\bar"):
             return "number"
         is_usual = name.stem in _USUAL_NUMBERS and key not in self.trailing or name in self.indices

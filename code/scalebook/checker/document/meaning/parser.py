@@ -90,7 +90,7 @@ class Parser(OperatorReader):
         token, before = self.peek(), self.peek(-1)
         if token.is_number and before.is_number and self.peek(-2).text not in ("^", "_"):
             raise self.refuse(r"two numbers stand side by side; join them, or write \cdot")
-        if token.is_number and previous.kind == "name" and before.end == token.start:
+        if token.is_number and previous.kind == "name" and before.end == token.start and self.peek(1).text != "^":
             raise self.refuse(f"write ${tex(previous)}_{token.text}$, or the number first")
         factor = self.factor()
         if previous.kind == "number" and factor.kind == "quotient" and not factor.letters:

@@ -97,6 +97,13 @@ class Sizes:
             if isinstance(columns, int) and columns not in {rows, *others} and blurred(name) not in self._matrices:
                 self._same[columns] = "1"
 
+    def require_arrays(self, form: Form) -> None:
+        """What is plainly a vector or a matrix must not be made to fit by having one entry."""
+        for name in form.letters if self.notation.has_matrices else ():
+            is_firm = blurred(name) in self.notation.arrays or name.name.startswith(r"\mathbf")
+            if is_firm and not self.is_special(name) and self.is_number(name):
+                raise Misfit(f"the shapes fit only if ${tex(name)}$ is a number")
+
     def square(self, form: Form) -> Shape:
         shape = self.of(form)
         self._unify(*shape, form)
@@ -191,9 +198,14 @@ class Sizes:
         """The vector or matrix of which this may be an entry."""
         for stem in (name.name, rf"\mathbf{{{name.name}}}") if name.args else ():
             whole = forms.name(stem)
-            if whole in self._shapes and (shape := self.resolved(self._shapes[whole])) != NUMBER:
-                return whole if len(name.args) == 1 + (shape[1] != "1") else None
+            if self.is_array(whole):
+                is_matrix = self.known(self._shapes[whole][1]) != "1"
+                return whole if len(name.args) == 1 + is_matrix else None
         return None
+
+    def is_array(self, name: Form) -> bool:
+        """Whether it has been met as a vector or a matrix."""
+        return self.resolved(self._shapes.get(name, NUMBER)) != NUMBER
 
     def _special(self, name: Form) -> Shape:
         written = " ".join(map(tex, name.args)).replace(r"\cdot", " ")
