@@ -51,7 +51,7 @@ def check(options: argparse.Namespace) -> int:
 def _files(options: argparse.Namespace) -> list[str]:
     if not options.files and not options.book:
         options.refuse("give a FILE or a folder, - for standard input, or --book")
-    files = []
+    files: list[str] = []
     for name in options.files:
         found = checker_files.files_in(name) if name != "-" and os.path.isdir(name) else [name]
         if not found:

@@ -1,7 +1,8 @@
-"""Look for a counterexample, and say whether it shows a line to be wrong or only raises a question."""
+"""Look for a counterexample, and say whether it refutes a line or only raises a question."""
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -26,6 +27,7 @@ from scalebook.checker.syntax.tree import Hypothesis
 
 _COUNTS, _FRACTIONS = ("n", "m", "k", "N"), ("p", "q", r"\rho")
 _SIGNED = ("root", "absolute", "extreme", "function", "power")
+_VALUES = re.compile(r", ((?:in row|the left side|the right side|both sides).*)")
 _POINTS = 12
 
 
@@ -55,7 +57,9 @@ def accused(claim: Claim, search: Search, doubt: str, failure: Outcome) -> Outco
         message = f"is it wrong? As it was read, {fault}; but {own}" if own else fault
         verdict = Verdict.NOT_SHOWN if own else Verdict.REFUTED
         message = f"{message}. {repair}" if repair else message
-        return Outcome(verdict, message, problem=problem, used=version.used, has_counterexample=True)
+        return Outcome(
+            verdict, message, problem=problem, used=version.used, has_counterexample=True
+        )
     return failure
 
 
@@ -66,7 +70,10 @@ def _suspects(version: Version, search: Search) -> Iterator[_Suspect]:
         if any(x.kind in (*forms.STATISTICS, "integral") for x in problem.lowering.atoms.unknowns):
             problem = search.pose(version, True)
         claim, lowering = problem.claim, problem.lowering
-        usual, conditions = _with_usual_sorts(problem), [*problem.conditions, *_usual_signs(problem)]
+        usual, conditions = (
+            _with_usual_sorts(problem),
+            [*problem.conditions, *_usual_signs(problem)],
+        )
         sample = sampled(usual.derivation(conditions), usual.step)
         if not sample.holds:
             yield _Suspect(usual, conditions, sample)
@@ -82,8 +89,15 @@ def _counterexample(problem: Problem, conditions: list[Condition], search: Searc
         ((case, setting),) = judge.replay.cases[0]
         attempt = judge.prover.begin(case, setting, can_be_met=True)
         if fault := counterexample(attempt, setting, None, _POINTS):
-            return printer_for(attempt, spelled=False).words(*fault).replace("$$", "")
+            words = printer_for(attempt, spelled=False).words(*fault).replace("$$", "")
+            return _without_stand_ins(words) if problem.lowering.atoms.whole_letters else words
     return ""
+
+
+def _without_stand_ins(words: str) -> str:
+    """The points and weights that stand for an integral are not the writer's symbols."""
+    values = _VALUES.search(words)
+    return f"for some values of its letters and functions, {values[1]}" if values else words
 
 
 def _plain_letters(problem: Problem) -> Iterator[Form]:
@@ -105,6 +119,8 @@ def _usual_signs(problem: Problem) -> Iterator[Condition]:
 
 def _with_usual_sorts(problem: Problem) -> Problem:
     lowering = problem.lowering
-    counts = (x for x in _plain_letters(problem) if x.name in _COUNTS and x not in lowering.atoms.varied)
+    counts = (
+        x for x in _plain_letters(problem) if x.name in _COUNTS and x not in lowering.atoms.varied
+    )
     whole = [Hypothesis("whole", (lowering.tree(count),), "") for count in counts]
     return replace(problem, stated=[*problem.stated, *whole])

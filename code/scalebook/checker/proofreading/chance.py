@@ -30,11 +30,16 @@ def law_of(subject: Form, written: Form) -> Form | None:
         return Form("law", (subject, *written.args), "exponential")
     if written.kind != "call" or written.has("text", "relation") or written.args[0].args:
         return None
-    name, parameters = written.args[0].name.partition("{")[2].rstrip("}") or written.args[0].name, written.args[1:]
+    name, parameters = (
+        written.args[0].name.partition("{")[2].rstrip("}") or written.args[0].name,
+        written.args[1:],
+    )
     law, count = _LAWS.get(name, ("", 0))
     if len(parameters) != count or set(written.name) - set(", "):
         return None
-    return Form("law", (subject, *[forms.ONE] * (law == "binomial" and count == 1), *parameters), law)
+    return Form(
+        "law", (subject, *[forms.ONE] * (law == "binomial" and count == 1), *parameters), law
+    )
 
 
 def is_given_in_two_ways(law: Form) -> bool:
@@ -48,13 +53,20 @@ def hypotheses(fact: Form, text: str, lowering: Lowering) -> list[Hypothesis]:
     """Of a law, or of independence. None if the step does not average over its variables."""
     subjects = fact.args[:1] if fact.kind == "law" else fact.args
     known = {name.rstrip("_").strip("{}") for name in lowering.atoms.random}
-    own = [x for x in subjects if x.name.strip("{}") in known or any(k.startswith(x.name + "_") for k in known)]
+    own = [
+        x
+        for x in subjects
+        if x.name.strip("{}") in known or any(k.startswith(x.name + "_") for k in known)
+    ]
     if not own:
         if lowering.stand_ins:
             raise Inexpressible
         return []
     variables = lowering.at_random(own, ())
-    if any(x.name not in lowering.atoms.random or x.kind not in ("letter", "element") for x in variables):
+    if any(
+        x.name not in lowering.atoms.random or x.kind not in ("letter", "element")
+        for x in variables
+    ):
         raise Inexpressible
     if fact.kind == "law":
         return _law(fact, variables[0], text, lowering)
@@ -68,12 +80,18 @@ def hypotheses(fact: Form, text: str, lowering: Lowering) -> list[Hypothesis]:
 
 def _law(law: Form, variable: Node, text: str, lowering: Lowering) -> list[Hypothesis]:
     subject, *parameters = law.args
-    is_fixed = all(p.letters.isdisjoint(subject.letters) and not any(x.name in lowering.notation.random for x in p.letters) for p in parameters)
+    is_fixed = all(
+        p.letters.isdisjoint(subject.letters)
+        and not any(x.name in lowering.notation.random for x in p.letters)
+        for p in parameters
+    )
     is_one_term = variable.kind == "element" and variable.args[0].kind != "letter"
     if is_one_term or not (is_fixed and all(map(lowering.sizes.is_number, law.args))):
         raise Inexpressible
     trees = [shapes.number(lowering.tree(each), lowering.atoms.names) for each in parameters]
-    whole = [Hypothesis("whole", (trees[0],), text)] * (law.name == "binomial" and trees[0].kind == "letter")
+    whole = [Hypothesis("whole", (trees[0],), text)] * (
+        law.name == "binomial" and trees[0].kind == "letter"
+    )
     return [*whole, Hypothesis("law", (variable, *trees), text, law.name)]
 
 
@@ -113,7 +131,14 @@ def _degree(tree: Node, random: set[str]) -> int:
     if tree.kind in ("expectation", "variance", "covariance", "probability"):
         return 0
     degrees = [_degree(arg, random) for arg in tree.args]
-    if not any(degrees) or tree.kind in ("plus", "negative", "sum", "transpose", "trace", "absolute"):
+    if not any(degrees) or tree.kind in (
+        "plus",
+        "negative",
+        "sum",
+        "transpose",
+        "trace",
+        "absolute",
+    ):
         return max(degrees, default=0)
     if tree.kind in ("times", "inner") or (tree.kind == "quotient" and not degrees[1]):
         return sum(degrees)

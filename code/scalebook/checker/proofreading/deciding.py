@@ -88,7 +88,7 @@ class Decider:
         return None
 
     def _namings(self, line: Line, claim: Claim) -> list[tuple[Form, Form]]:
-        """The left side of a chain may be new. So may its last side, if it is a name not yet met."""
+        """A chain may define its first side, or its last if that is a name not yet met."""
         sign, right, options = line.link.sign, claim.right, []
         if sign == ":=" or (sign == "=" and (line.opens_a_chain or line.role in GIVING)):
             options.append((claim.left, right))
@@ -123,7 +123,9 @@ class Decider:
             return found
         outcome = judging.questioned(claim, self.search, self._doubt(line, claim), failure)
         variables = [x for x in quantities(said) if not self.notation.is_constant(x)]
-        is_a_law = len(variables) == 1 and all(variables[0] in quantities(side) for side in said.args)
+        is_a_law = len(variables) == 1 and all(
+            variables[0] in quantities(side) for side in said.args
+        )
         is_false = outcome.has_counterexample and is_a_law
         if line.opens_a_chain and outcome.verdict is not Verdict.REFUTED:
             if has_letters and line.is_given and not (_is_a_false_identity(said) or is_false):
@@ -149,7 +151,10 @@ class Decider:
 
     def _after_a_gap(self, claim: Claim) -> Outcome | None:
         earlier = self.record.unsound.get(claim.left)
-        if earlier and judging.proved(replace(claim, left=earlier.form.args[1]), self.search).is_accepted:
+        if (
+            earlier
+            and judging.proved(replace(claim, left=earlier.form.args[1]), self.search).is_accepted
+        ):
             return not_shown(f"it follows from line {earlier.line}, which is not shown")
         return None
 
@@ -160,8 +165,12 @@ class Decider:
         if line.doubt or not line.opens_a_chain or claim.sign != "=":
             return line.doubt
         before = self.solving.previous
-        is_restated = line.role is Role.CONSEQUENCE or bool(before and before.form.args[0] == claim.left and not quantities(claim.right))
-        is_named = claim.left.kind in ("name", "call", "power") and self.context.definition(claim.left)
+        is_restated = line.role is Role.CONSEQUENCE or bool(
+            before and before.form.args[0] == claim.left and not quantities(claim.right)
+        )
+        is_named = claim.left.kind in ("name", "call", "power") and self.context.definition(
+            claim.left
+        )
         if is_named and not (is_restated or _is_at_a_number(claim.left)):
             return f"${tex(claim.left)}$ may have a new meaning here"
         is_one_sided = bool(quantities(claim.left)) != bool(quantities(claim.right))
@@ -218,4 +227,8 @@ def _narrows(fact: Fact, goal: Line, claim: Claim) -> bool:
     if not fact.is_definition:
         return True
     subject = fact.form.args[0]
-    return subject.is_plain and subject not in claim.parts and any(subject in side.letters for side in claim.parts)
+    return (
+        subject.is_plain
+        and subject not in claim.parts
+        and any(subject in side.letters for side in claim.parts)
+    )

@@ -19,9 +19,18 @@ def is_a_name(form: Form, notation: Notation) -> bool:
     """Whether it is something that an equation can define."""
     kind, args = form.kind, form.args
     if kind == "name":
-        return not notation.is_constant(form) and form not in notation.indices and "mathbf{1" not in form.name and "mathbf{0" not in form.name
+        return (
+            not notation.is_constant(form)
+            and form not in notation.indices
+            and "mathbf{1" not in form.name
+            and "mathbf{0" not in form.name
+        )
     if kind == "power":
-        return args[0].kind == "name" and args[1] == forms.TWO and (args[0].stem in (r"\sigma", *"sSR", r"\chi") or args[0].is_word)
+        return (
+            args[0].kind == "name"
+            and args[1] == forms.TWO
+            and (args[0].stem in (r"\sigma", *"sSR", r"\chi") or args[0].is_word)
+        )
     if kind in forms.STATISTICS:
         return all(_is_of_one_letter(arg) for arg in args[:-1])
     if kind == "derivative":
@@ -38,12 +47,20 @@ def is_a_calculation(form: Form) -> bool:
     """Whether it is arithmetic on numbers, and more than one number or fraction."""
     numbers = [part for part in form.walk() if part.kind == "number"]
     is_more = len(numbers) > 2 or form.has("plus", "times") or any("." in x.name for x in numbers)
-    return len(numbers) > 1 and is_more and not quantities(form) - {forms.name("e"), forms.name(r"\pi")}
+    return (
+        len(numbers) > 1
+        and is_more
+        and not quantities(form) - {forms.name("e"), forms.name(r"\pi")}
+    )
 
 
 def _is_of_one_letter(form: Form) -> bool:
     is_moment = form.kind == "power" and form.args[0].kind == "name"
-    is_of_a_function = form.kind in ("function", "call") and len(quantities(form)) == 1 and form.args[-1].kind == "name"
+    is_of_a_function = (
+        form.kind in ("function", "call")
+        and len(quantities(form)) == 1
+        and form.args[-1].kind == "name"
+    )
     return form.kind == "name" or is_moment or is_of_a_function
 
 
@@ -53,18 +70,26 @@ def is_circular(subject: Form, value: Form, context: Context) -> bool:
     parts = list(value.walk())
     if subject.kind in forms.STATISTICS:
         own = {x.name for x in subject.letters} - set("ijk")
-        averaged = (p for p in parts if p.kind in forms.STATISTICS and p.args[-1] == subject.args[-1])
+        averaged = (
+            p for p in parts if p.kind in forms.STATISTICS and p.args[-1] == subject.args[-1]
+        )
         return any(own & {x.name for x in p.letters} for p in averaged)
     if forms.is_probability(subject):
         own = {x.name for x in subject.letters if x.is_capital}
         return any(forms.is_probability(p) and own & {x.name for x in p.letters} for p in parts)
     if subject.kind == "call":
-        return any(p.kind == "call" and p.args[0] == subject.args[0] for p in parts)
+        head = subject.args[0]
+        is_a_factor = head in value.letters and head not in subject.letters and head.stem != "p"
+        return is_a_factor or any(p.kind == "call" and p.args[0] == head for p in parts)
     if subject.kind in ("derivative", "function"):
         return subject.args[subject.kind == "derivative"] in parts
     root = subject.args[0] if subject.kind == "power" else subject
     shown = (p for p in _shown(value) if p.kind == "name")
-    return root in value.letters and root in shown or any(forms.blurred(p) == forms.blurred(root) and root.args for p in _shown(value))
+    return (
+        root in value.letters
+        and root in shown
+        or any(forms.blurred(p) == forms.blurred(root) and root.args for p in _shown(value))
+    )
 
 
 def _shown(form: Form) -> Iterator[Form]:
@@ -77,20 +102,35 @@ def _shown(form: Form) -> Iterator[Form]:
 def parameters(subject: Form, value: Form, notation: Notation) -> frozenset[Form]:
     """The letters of a subject that stand for any value."""
     scripts = (s for part in subject.walk() if part.kind == "name" for s in part.args)
-    indices = {x for script in scripts for x in script.letters if script == x or script.args == (x,)}
-    found = {x for x in indices & (notation.indices | {forms.name("k")}) if x in value.letters or x.name in "ij" and len(indices) > 1 or x.name == "i"}
+    indices = {
+        x for script in scripts for x in script.letters if script == x or script.args == (x,)
+    }
+    found = {
+        x
+        for x in indices & (notation.indices | {forms.name("k")})
+        if x in value.letters or x.name in "ij" and len(indices) > 1 or x.name == "i"
+    }
     if subject.kind == "call" and subject.args[0].name not in _DENSITIES:
-        arguments = [a.args[0] if a.kind == "power" and a.args[1] == forms.TWO else a for a in subject.args[1:]]
+        arguments = [
+            a.args[0] if a.kind == "power" and a.args[1] == forms.TWO else a
+            for a in subject.args[1:]
+        ]
         for argument in arguments if all(a in subject.args for a in arguments) else ():
-            is_general = argument.kind == "name" and (argument.name == argument.stem or "mathbf" in argument.name)
+            is_general = argument.kind == "name" and (
+                argument.name == argument.stem or "mathbf" in argument.name
+            )
             is_general &= bool(arguments[1:]) or not (argument.args or argument.name in _POINTS)
-            is_random = argument.name in notation.random or (argument.is_capital and not notation.has_matrices)
+            is_random = argument.name in notation.random or (
+                argument.is_capital and not notation.has_matrices
+            )
             if is_general and argument in value.letters and not is_random:
                 found.add(argument)
     return frozenset(found)
 
 
-def put_in(left: Form, right: Form, notation: Notation, context: Context) -> tuple[Form, Form] | None:
+def put_in(
+    left: Form, right: Form, notation: Notation, context: Context
+) -> tuple[Form, Form] | None:
     """The one unknown thing that the right side spells out, and what it puts for it."""
     found = set(_differences(left, right))
     if len(found) != 1:
@@ -105,14 +145,29 @@ def put_in(left: Form, right: Form, notation: Notation, context: Context) -> tup
 def _differences(left: Form, right: Form) -> Iterator[tuple[Form, Form]]:
     if left == right:
         return
-    is_alike = (left.kind, left.name) == (right.kind, right.name) and left.kind not in ("call", "name", *forms.STATISTICS)
+    is_alike = (left.kind, left.name) == (right.kind, right.name) and left.kind not in (
+        "call",
+        "name",
+        *forms.STATISTICS,
+    )
     if is_alike and len(left.args) == len(right.args) and left.args:
         for pair in zip(left.args, right.args, strict=True):
             yield from _differences(*pair)
     elif is_alike and left.kind in ("times", "plus") and len(left.args) < len(right.args):
         extra = len(right.args) - len(left.args)
-        at = next((n for n, pair in enumerate(zip(left.args, right.args, strict=False)) if pair[0] != pair[1]), 0)
-        merged = (*right.args[:at], Form(left.kind, right.args[at : at + extra + 1]), *right.args[at + extra + 1 :])
+        at = next(
+            (
+                n
+                for n, pair in enumerate(zip(left.args, right.args, strict=False))
+                if pair[0] != pair[1]
+            ),
+            0,
+        )
+        merged = (
+            *right.args[:at],
+            Form(left.kind, right.args[at : at + extra + 1]),
+            *right.args[at + extra + 1 :],
+        )
         yield from _differences(left, Form(left.kind, merged))
     else:
         yield left, right
@@ -131,7 +186,9 @@ def mean_of(name: Form, notation: Notation) -> Form | None:
 def sample_moments(subject: Form, notation: Notation) -> list[Form]:
     """What s_x², s² or s_xy may be: with n - 1, and then with n."""
     name = subject.args[0] if subject.kind == "power" else subject
-    stems = [script.name for script in name.args] or [x for x in "xXyY" if x in notation.lengths][:1]
+    stems = [script.name for script in name.args] or [x for x in "xXyY" if x in notation.lengths][
+        :1
+    ]
     counts = set().union(*(notation.lengths.get(stem, set()) for stem in stems))
     if name.kind != "name" or len(counts) != 1 or len(stems) + (subject.kind == "power") != 2:
         return []

@@ -28,11 +28,15 @@ def by_entries(claim: Claim, is_number: Callable[[Form], bool]) -> list[Claim]:
         if claim.right == forms.ZERO:
             right = [[forms.ZERO for _ in row] for row in left]
         elif claim.right.name in _IDENTITIES and not claim.right.args:
-            right = [[forms.number(int(i == j)) for j in range(len(left))] for i in range(len(left))]
+            right = [
+                [forms.number(int(i == j)) for j in range(len(left))] for i in range(len(left))
+            ]
         pairs = _paired(left, right)
     except _NoGrid:
         return [claim]
-    if (claim.sign != "=" and len(left) * len(left[0]) > 1) or any(a.size + b.size > _MAX_SIZE for row in pairs for a, b in row):
+    if (claim.sign != "=" and len(left) * len(left[0]) > 1) or any(
+        a.size + b.size > _MAX_SIZE for row in pairs for a, b in row
+    ):
         return [claim]
     return [replace(claim, left=a, right=b) for row in pairs for a, b in row]
 
@@ -65,13 +69,19 @@ class _Writer:
             case "plus":
                 total, *rest = sorted(map(self.grid, args), key=len, reverse=True)
                 for term in rest:
-                    term = self._as_identity(term[0][0], len(total)) if len(term) < len(total) else term
+                    term = (
+                        self._as_identity(term[0][0], len(total))
+                        if len(term) < len(total)
+                        else term
+                    )
                     total = [[forms.plus(*pair) for pair in row] for row in _paired(total, term)]
                 return total
             case "negative":
                 return _each(self.grid(args[0]), forms.negative)
             case "quotient":
-                return _each(self.grid(args[0]), lambda entry: forms.over(entry, self._single(args[1])))
+                return _each(
+                    self.grid(args[0]), lambda entry: forms.over(entry, self._single(args[1]))
+                )
             case "times":
                 return self._product([self.grid(factor) for factor in args])
             case "transpose":
@@ -100,12 +110,16 @@ class _Writer:
     def _product(self, factors: list[Grid]) -> Grid:
         is_weight = [len(f) * len(f[0]) == 1 and self._is_number(f[0][0]) for f in factors]
         weights = [factor[0][0] for factor, own in zip(factors, is_weight, strict=True) if own]
-        found, *rest = [factor for factor, own in zip(factors, is_weight, strict=True) if not own] or [[[ONE]]]
+        found, *rest = [
+            factor for factor, own in zip(factors, is_weight, strict=True) if not own
+        ] or [[[ONE]]]
         for factor in rest:
             if len(found[0]) != len(factor):
                 raise _NoGrid
             columns = list(zip(*factor, strict=True))
-            found = [[forms.plus(*map(forms.times, row, column)) for column in columns] for row in found]
+            found = [
+                [forms.plus(*map(forms.times, row, column)) for column in columns] for row in found
+            ]
             if sum(entry.size for row in found for entry in row) > _MAX_SIZE:
                 raise _NoGrid
         return _each(found, lambda entry: forms.times(*weights, entry))
@@ -119,7 +133,9 @@ class _Writer:
         if form.kind == "trace":
             return [[forms.plus(*(grid[i][i] for i in size))]]
         if form.kind == "power" and form.args[1] == forms.negative(ONE):
-            return [[forms.over(_cofactor(grid, j, i), _determinant(grid)) for j in size] for i in size]
+            return [
+                [forms.over(_cofactor(grid, j, i), _determinant(grid)) for j in size] for i in size
+            ]
         if form.kind == "power" and form.args[1].name in ("2", "3", "4"):
             return self._product([grid] * int(form.args[1].name))
         raise _NoGrid
@@ -137,4 +153,6 @@ def _cofactor(grid: Grid, i: int, j: int) -> Form:
 def _determinant(grid: Grid) -> Form:
     if len(grid) == 1:
         return grid[0][0]
-    return forms.plus(*(forms.times(entry, _cofactor(grid, 0, j)) for j, entry in enumerate(grid[0])))
+    return forms.plus(
+        *(forms.times(entry, _cofactor(grid, 0, j)) for j, entry in enumerate(grid[0]))
+    )

@@ -37,7 +37,9 @@ class Expansion:
             form = longer
         return form
 
-    def once(self, form: Form, is_chosen: Callable[[Form], bool], running: Ranges | None = None) -> Form:
+    def once(
+        self, form: Form, is_chosen: Callable[[Form], bool], running: Ranges | None = None
+    ) -> Form:
         running = running or {}
 
         def inside(part: Form, more: Ranges | None = None) -> Form:
@@ -89,7 +91,9 @@ class Expansion:
             self.guards |= {guard: None} if guard.letters.isdisjoint(running) else {}
         return forms.substituted(value, values)
 
-    def _derived(self, form: Form, is_chosen: Callable[[Form], bool], running: Ranges) -> Form | None:
+    def _derived(
+        self, form: Form, is_chosen: Callable[[Form], bool], running: Ranges
+    ) -> Form | None:
         """f′ where f is defined, and σ where σ² is."""
         if form.kind == "name" and form.stem in SCALES - {"n", "N"}:
             square = self._value(forms.power(form, forms.TWO), is_chosen, running)
@@ -100,11 +104,23 @@ class Expansion:
         plain = Form("name", head.args, head.name[:-1])
         known = Form("name", head.args, head.name.rstrip("'"))
         subject = self._applied(known)
-        letters = subject.args[1:] if subject.kind == "call" else tuple(self.context.ties(known) & {*map(forms.name, "xt")})
+        letters = (
+            subject.args[1:]
+            if subject.kind == "call"
+            else tuple(self.context.ties(known) & {*map(forms.name, "xt")})
+        )
         if len(letters) != 1 or letters[0].kind != "name" or not is_chosen(subject):
             return None
-        slope = Form("derivative", (letters[0], Form("call", (plain, letters[0])) if subject.kind == "call" else plain), "total")
-        return slope if form.args[1:] in ((), letters) or form is head else Form("at", (letters[0], slope, form.args[1]))
+        slope = Form(
+            "derivative",
+            (letters[0], Form("call", (plain, letters[0])) if subject.kind == "call" else plain),
+            "total",
+        )
+        return (
+            slope
+            if form.args[1:] in ((), letters) or form is head
+            else Form("at", (letters[0], slope, form.args[1]))
+        )
 
 
 def _is_within(definition: Definition, values: dict[Form, Form], running: Ranges) -> bool:

@@ -1,4 +1,4 @@
-"""What a document has said so far. A name has one definition at a time, and none rests on itself."""
+"""What a document has said so far. A name has one definition at a time, never a circular one."""
 
 from __future__ import annotations
 
@@ -65,7 +65,11 @@ def match(pattern: Form, form: Form, parameters: frozenset[Form], found: dict[Fo
     if pattern in parameters:
         is_formula = form.kind not in ("text", "label", "relation")
         return is_formula and found.setdefault(pattern, form) == form
-    is_alike = (pattern.kind, pattern.name, len(pattern.args)) == (form.kind, form.name, len(form.args))
+    is_alike = (pattern.kind, pattern.name, len(pattern.args)) == (
+        form.kind,
+        form.name,
+        len(form.args),
+    )
     pairs = zip(pattern.args, form.args, strict=False)
     return is_alike and all(match(a, b, parameters, found) for a, b in pairs)
 
@@ -122,7 +126,9 @@ class Context:
         for each in waiting:
             own = set[Form]()
             for definition in self.definitions(head_of(each)):
-                if match(definition.subject, each, definition.parameters, values := dict[Form, Form]()):
+                if match(
+                    definition.subject, each, definition.parameters, values := dict[Form, Form]()
+                ):
                     body = forms.substituted(definition.values[0].form, values)
                     own |= set() if definition.is_a_model else free_of_chance(body)
                     break
@@ -140,7 +146,9 @@ class Context:
 
     def about(self, parts: Iterable[Form]) -> list[Fact]:
         names = {name for part in parts for name in _names(part)}
-        recent = (fact for name in sorted(names) for fact in self._facts.get(name, [])[-4 * _RECENT :])
+        recent = (
+            fact for name in sorted(names) for fact in self._facts.get(name, [])[-4 * _RECENT :]
+        )
         return sorted(filter(self._holds, dict.fromkeys(recent)), key=lambda fact: fact.line)
 
 

@@ -47,9 +47,17 @@ class Point:
         if (key := (name, draw, *place)) not in self._known:
             chance = Random(f"{self.seed} {key}")
             if name in self.whole:
-                value = float(chance.randint(2, 3 + (self.seed and not place)) if not draw else chance.randint(1, min(3 + draw // 3, 7)))
+                value = float(
+                    chance.randint(2, 3 + (self.seed and not place))
+                    if not draw
+                    else chance.randint(1, min(3 + draw // 3, 7))
+                )
             else:
-                kind = draw if draw < 2 else Random(f"{self.seed} {name} {draw}").choice((0, 0, 1, 1, 1, 2, 3))
+                kind = (
+                    draw
+                    if draw < 2
+                    else Random(f"{self.seed} {name} {draw}").choice((0, 0, 1, 1, 1, 2, 3))
+                )
                 value = chance.uniform(*_RANGES[kind])
             self._known[key] = value
         return self._known[key]
@@ -112,13 +120,20 @@ class Estimate:
         value = point.number(name, *at, *[place.outcome] * (name in point.random))
         if name in self.names.shapes and len(indices) == 2 and not name.endswith("_"):
             value = value / 3 + 2 * (indices[0] == indices[1])  # so that it is well conditioned
-        return value + sum(step for own, where, step in place.nudges if (own, where) == (name, indices))
+        return value + sum(
+            step for own, where, step in place.nudges if (own, where) == (name, indices)
+        )
 
     def _array(self, name: str, first: tuple[int, ...], place: Place) -> Value:
         self.left -= 20
         rows, columns = (range(1, self._size(size) + 1) for size in self.names.shapes[name])
         is_column = self.names.shapes[name][1] == "1"
-        return fp.matrix([[self._cell(name, (*first, i, *[j] * (not is_column)), place) for j in columns] for i in rows])
+        return fp.matrix(
+            [
+                [self._cell(name, (*first, i, *[j] * (not is_column)), place) for j in columns]
+                for i in rows
+            ]
+        )
 
     def _letter(self, node: Node, place: Place) -> Value:
         name = node.name
@@ -128,10 +143,16 @@ class Estimate:
             return self.point.fixed[name]
         if name in ("e", r"\pi") and name not in self.names.declared:
             return math.e if name == "e" else math.pi
-        return self._array(name, (), place) if name in self.names.shapes else self._cell(name, (), place)
+        return (
+            self._array(name, (), place)
+            if name in self.names.shapes
+            else self._cell(name, (), place)
+        )
 
     def _indices(self, node: Node, place: Place) -> tuple[int, ...]:
-        return tuple(round(self.of(x, place)) for x in (node.args if node.kind == "pair" else (node,)))
+        return tuple(
+            round(self.of(x, place)) for x in (node.args if node.kind == "pair" else (node,))
+        )
 
     def _element(self, node: Node, place: Place) -> Value:
         indices = self._indices(node.args[0], place)
@@ -141,14 +162,20 @@ class Estimate:
 
     def _call(self, node: Node, place: Place) -> Value:
         x = self.of(node.args[0], place)
-        return self.point.number(node.name, 0) + math.sin(self.point.number(node.name, 1) * x + 1) / 2
+        return (
+            self.point.number(node.name, 0) + math.sin(self.point.number(node.name, 1) * x + 1) / 2
+        )
 
     def _prime(self, node: Node, place: Place) -> Value:
         call, order = node, 0
         while call.kind == "prime":
             call, order = call.args[0], order + 1
         rate = self.point.number(call.name, 1)
-        return rate**order * math.sin(rate * self.of(call.args[0], place) + 1 + order * math.pi / 2) / 2
+        return (
+            rate**order
+            * math.sin(rate * self.of(call.args[0], place) + 1 + order * math.pi / 2)
+            / 2
+        )
 
     # Arithmetic.
 
@@ -251,7 +278,9 @@ class Estimate:
             return (ahead - behind) * (1 / (2 * _STEP))
 
         def by_entry(*indices: int) -> Value:
-            return slope(lambda step: replace(place, nudges=(*place.nudges, (node.name, indices, step))))
+            return slope(
+                lambda step: replace(place, nudges=(*place.nudges, (node.name, indices, step)))
+            )
 
         if node.args[1:]:
             return by_entry(*self._indices(node.args[1], place))
@@ -308,7 +337,9 @@ class Estimate:
     def _variance(self, node: Node, place: Place) -> Value:
         first, second = (self._outcomes(node.args[at], place) for at in (0, -1))
         second = [value.T if is_matrix(value) else value for value in second]
-        return _mean([a * b for a, b in zip(first, second, strict=True)]) - _mean(first) * _mean(second)
+        return _mean([a * b for a, b in zip(first, second, strict=True)]) - _mean(first) * _mean(
+            second
+        )
 
     _covariance = _variance
 

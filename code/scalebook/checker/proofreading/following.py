@@ -77,7 +77,9 @@ class Follower:
         line, trait = self.source.place(description.start)[0], description.trait
         is_lasting = description.is_lasting or trait in _OF_A_VARIABLE
         for form in saying.described(description, self.part):
-            self.record.take(form, line, self.scopes.lasting if is_lasting else self.scopes.sentence)
+            self.record.take(
+                form, line, self.scopes.lasting if is_lasting else self.scopes.sentence
+            )
         subjects = [x for text in description.subjects for x in self.part.subjects(text)]
         if trait in ("sample variance", "sample covariance"):
             self.decider.naming.sample_moments += subjects
@@ -88,7 +90,9 @@ class Follower:
         written = [f"${text.string.strip()}$" for text in description.subjects]
         values = [f"${text.string.strip()}$" for text in description.values]
         is_joint = trait in ("independent", "iid", "uncorrelated", "covariance")
-        for subject in [", ".join(written)] if is_joint else written if trait != "described" else ():
+        for subject in (
+            [", ".join(written)] if is_joint else written if trait != "described" else ()
+        ):
             self.record.say(line, TRAITS[trait].format(subject, *values, "", ""))
 
     def _formula(self, formula: Formula) -> Iterator[StepReport]:
@@ -120,11 +124,15 @@ class Follower:
             role = Role.CONDITION if chain.words.endswith(":") else Role.INTRODUCED
         elif chain.arrow and role in GIVING:
             role = Role.CONSEQUENCE
-        lines = [Line(statement, n, formula, role, goes_on, self.source) for n in range(len(chain.links))]
+        lines = [
+            Line(statement, n, formula, role, goes_on, self.source) for n in range(len(chain.links))
+        ]
         after = formula.text.origin(len(formula.text.string)) + 1
         for line in lines:
             line.is_before_an_arrow = bool(following and following.arrow in (r"\implies", r"\iff"))
-            line.is_before_or = following.words == "or" if following else bool(_OR.match(self.source.text, after))
+            line.is_before_or = (
+                following.words == "or" if following else bool(_OR.match(self.source.text, after))
+            )
         return lines
 
     def _statement(self, lines: list[Line], statement: Statement) -> Iterator[StepReport]:
@@ -159,7 +167,9 @@ class Follower:
             for condition in line.link.conditions:
                 statement = self.part.statement(condition)
                 for position in range(len(condition.links)):
-                    own = Line(statement, position, line.formula, Role.CONDITION, False, self.source)
+                    own = Line(
+                        statement, position, line.formula, Role.CONDITION, False, self.source
+                    )
                     if _PARTIAL.search(condition.words) or not self.record.give(own, margin):
                         self.record.doubt(own, margin)
             yield

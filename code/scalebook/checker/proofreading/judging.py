@@ -31,7 +31,9 @@ def proved(claim: Claim, search: Search) -> Outcome:
         return not_shown("this holds only if it is assumed")
     for name in sorted(search.any_number):
         if {f"${name} > 0$", rf"${name} \ge 0$"}.intersection(outcome.unstated):
-            return not_shown(f"it needs ${name} > 0$, and the text says that ${name}$ is any number")
+            return not_shown(
+                f"it needs ${name} > 0$, and the text says that ${name}$ is any number"
+            )
     return outcome
 
 
@@ -100,5 +102,7 @@ def _plain_claims(claim: Claim, search: Search, units: str) -> tuple[tuple[str, 
         claim, notes = rounded, [*notes, "the decimal is checked to the digits shown"]
     if slopes := splitting.differentiated(claim, search.context.ties):
         claim, notes = slopes[0], [*notes, slopes[1]]
-    parts = (each for part in splitting.claims(claim) for each in by_entries(part, search.is_number))
+    parts = (
+        each for part in splitting.claims(claim) for each in by_entries(part, search.is_number)
+    )
     return tuple(dict.fromkeys(notes)), list(parts)

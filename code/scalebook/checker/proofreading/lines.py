@@ -81,7 +81,9 @@ class Line:
     @property
     def doubt(self) -> str:
         """Why its own text may be meant otherwise."""
-        if self.link.remark and not (is_aside(self.link.remark) or _ROUNDED.search(self.link.remark)):
+        if self.link.remark and not (
+            is_aside(self.link.remark) or _ROUNDED.search(self.link.remark)
+        ):
             return "the words beside it were not read"
         return f"it was read so that {self.doubts[0]}" if self.doubts else ""
 
@@ -129,7 +131,13 @@ class Line:
                 message = f"the left side of this step cannot be read: {left.refusal}"
         judgement, problem = outcome.judgement, outcome.problem
         rule = ", ".join(judgement.rules) if judgement and outcome.is_accepted else None
-        notes = (*left.notes, *right.notes, *self.doubts, *outcome.notes, *(problem.readings if problem else ()))
+        notes = (
+            *left.notes,
+            *right.notes,
+            *self.doubts,
+            *outcome.notes,
+            *(problem.readings if problem else ()),
+        )
         uses = {fact.line for fact in outcome.used} | {self.premise}
         return StepReport(
             line=line,
@@ -145,7 +153,9 @@ class Line:
             right_tex=right.side.tex,
             opens_chain=self.opens_a_chain,
             read_as_tex=tex(self.form) if self.form else "",
-            sorts=tuple((_INVISIBLE.sub("", x), sort) for x, sort in problem.sorts) if problem else (),
+            sorts=tuple((_INVISIBLE.sub("", x), sort) for x, sort in problem.sorts)
+            if problem
+            else (),
             unstated=outcome.unstated,
             readings=tuple(dict.fromkeys(notes)),
             uses=tuple(sorted(uses - {0, line})),

@@ -50,14 +50,20 @@ class Naming:
 
     def _has_a_law(self, subject: Form) -> bool:
         context = self.context
-        laws = {fact.form.args[0].name for fact in context.about([subject]) if fact.form.kind == "law"}
-        names = [x for x in subject.letters if x.name in self.notation.random or context.definition(x)]
+        laws = {
+            fact.form.args[0].name for fact in context.about([subject]) if fact.form.kind == "law"
+        }
+        names = [
+            x for x in subject.letters if x.name in self.notation.random or context.definition(x)
+        ]
         return bool(names) and all(x.name in laws or context.definition(x) for x in names)
 
     def _follows_from_moments(self, subject: Form) -> bool:
         """Any two of E[X], E[X²] and Var(X) but the last two give the third."""
         for x in subject.letters:
-            mean, square = (Form("expectation", (u, NOTHING)) for u in (x, forms.power(x, forms.TWO)))
+            mean, square = (
+                Form("expectation", (u, NOTHING)) for u in (x, forms.power(x, forms.TWO))
+            )
             others = {square, Form("variance", (x, NOTHING))} - {subject}
             if len(others) == 1 and all(map(self.context.definition, (mean, *others))):
                 return True
@@ -72,17 +78,31 @@ class Naming:
 
     def define(self, subject: Form, value: Form, line: Line, scope: Scope) -> None:
         context, record = self.context, self.record
-        has_a_law = any(f.form.kind in ("law", "trait") and subject in f.form.args for f in context.about([subject]))
+        is_a_list = value.kind == "matrix" and value.has("dots")
+        if is_a_list and value.args[0].args[0].name == subject.name:
+            return  # y = (y_1, …, y_n) only says that y is a vector
+        has_a_law = any(
+            f.form.kind in ("law", "trait") and subject in f.form.args
+            for f in context.about([subject])
+        )
         is_new_meaning = line.role is Role.INTRODUCED and (self.is_known(subject) or has_a_law)
-        if is_new_meaning and scope[0] not in (*PASSING, "case") and subject.kind not in forms.STATISTICS:
+        if (
+            is_new_meaning
+            and scope[0] not in (*PASSING, "case")
+            and subject.kind not in forms.STATISTICS
+        ):
             context.forget(subject, line.number)
         record.unsound.pop(subject, None)
         passing = [fact.form for fact in context.about([subject]) if fact.scope[0] in PASSING]
         own = defining.parameters(subject, value, self.notation)
-        is_unclear = any(form.kind == "doubt" and not form.letters.isdisjoint(own) for form in passing)
+        is_unclear = any(
+            form.kind == "doubt" and not form.letters.isdisjoint(own) for form in passing
+        )
         if line.role is Role.CONDITION or is_unclear:
             own &= self.notation.indices
-        fact = replace(record.fact(relation(subject, "=", value), line.number, scope), is_definition=True)
+        fact = replace(
+            record.fact(relation(subject, "=", value), line.number, scope), is_definition=True
+        )
         definition = Definition(subject, own, (fact,), self._guards(subject, passing))
         context.define(definition)
         self._latest = definition, line.formula.sentence
@@ -100,11 +120,18 @@ class Naming:
             low, high = guard.args[:: -1 if guard.name == r"\ge" else 1]
             is_whole_range = low in (forms.ZERO, forms.ONE) or high.kind == "name"
             is_of_an_index = not self.notation.indices.isdisjoint(guard.args)
-            return is_of_an_index and guard.name in (r"\le", r"\ge") and is_whole_range and low.name not in "23456789"
+            return (
+                is_of_an_index
+                and guard.name in (r"\le", r"\ge")
+                and is_whole_range
+                and low.name not in "23456789"
+            )
 
         orders = (form for form in conditions if form.kind == "relation" and form.name in ORDERS)
         own = subject.letters - {subject}
-        return tuple(form for form in orders if not own.isdisjoint(form.letters) and not is_usual(form))
+        return tuple(
+            form for form in orders if not own.isdisjoint(form.letters) and not is_usual(form)
+        )
 
     def latest_variable(self, sentence: int) -> Form | None:
         """Of a function that this sentence has just defined."""
@@ -137,7 +164,9 @@ class Naming:
         general = found[0].values[-1].form.args[1]
         unknown = {x for x in quantities(general) if x.kind != "name"} - quantities(value)
         is_general = general.has(*forms.BINDERS, *forms.STATISTICS) or not general.has("plus")
-        return bool(unknown) and is_general and not defining.is_circular(subject, value, self.context)
+        return (
+            bool(unknown) and is_general and not defining.is_circular(subject, value, self.context)
+        )
 
     # Conventions.
 
@@ -151,12 +180,14 @@ class Naming:
     def _by_convention(self, subject: Form, value: Form, line: Line, scope: Scope) -> None:
         if not self.context.definition(subject):
             fact = self.record.fact(relation(subject, "=", value), line.number, scope)
-            self.context.define(Definition(subject, frozenset(), (replace(fact, is_convention=True),)))
+            self.context.define(
+                Definition(subject, frozenset(), (replace(fact, is_convention=True),))
+            )
             if scope[0] != "trial":
                 self.record.say(line.number, f"${tex(subject)}$ is read as ${tex(value)}$")
 
     def settle_divisor(self, line: Line, judged: Callable[[], Outcome]) -> Outcome | None:
-        """A sample variance divides by n - 1 or by n. The first step that tells which settles it."""
+        """A sample variance divides by n - 1 or by n. The first step to tell settles it."""
         undefined = (x for x in self.sample_moments if not self.context.definition(x))
         options = {x: own for x in undefined if (own := defining.sample_moments(x, self.notation))}
         letters = line.form.letters if line.form else frozenset()

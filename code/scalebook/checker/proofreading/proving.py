@@ -54,7 +54,7 @@ class Search:
         return self.part.sizes
 
     def prove(self, claim: Claim) -> Outcome:
-        """The kernel is asked only about the first few versions that numbers do not speak against."""
+        """The kernel is asked about the first few versions that numbers do not speak against."""
         failure, tries = not_shown(), 0
         for version in Versions(self.context).of(claim):
             for is_finite in _models(version.claim):
@@ -65,6 +65,7 @@ class Search:
                         continue
                     tries += 1
                     outcome = self._attempt(version, problem, sample, is_first=tries == 1)
+                    tries -= outcome.message == _UNMET
                 except UNPOSED as error:
                     outcome = not_shown(str(error) if isinstance(error, Misfit) else "")
                 if outcome.is_accepted:
@@ -101,19 +102,24 @@ class Search:
 
     def lacks_values(self, side: Form) -> bool:
         """Whether its value depends on letters that the text gives no value for."""
-        version = self.fullest(Claim(side, "=", forms.ZERO))
-        if version.claim.left.has("integral", "limit", "change", "derivative") and not version.used:
+        version = Versions(self.context).chosen(Claim(side, "=", forms.ZERO), lambda subject: True)
+        has_moments = any(
+            fact.form.has(*forms.STATISTICS) or fact.form.kind == "law" for fact in version.facts
+        )
+        is_calculus = version.claim.left.has("integral", "limit", "change", "derivative")
+        if has_moments or (is_calculus and not version.used):
             return False
         with suppress(*UNPOSED):
             problem = self.pose(version, False)
-            sample = problem_sample(problem)
-            return sample.holds is False and sampling.varies(problem.step.left, sample)
+            return sampling.varies(problem.step.left, problem_sample(problem))
         return False
 
     # One attempt.
 
-    def _attempt(self, version: Version, problem: Problem, sample: Sample, is_first: bool) -> Outcome:
-        """Conditions that the step has a meaning without are left out again if it can do without."""
+    def _attempt(
+        self, version: Version, problem: Problem, sample: Sample, is_first: bool
+    ) -> Outcome:
+        """Optional conditions are left out again if the proof can do without them."""
         is_short = is_first and version.claim.left.size + version.claim.right.size < _SHORT
         work = WORK * (5 if sample.holds or is_short else 1)
         wanted = self._lacking(problem)
@@ -132,7 +138,11 @@ class Search:
         is_explicit = not total.has("call", "text") and not any(
             part.kind == "name" and total.args[0] in part.args for part in total.walk()
         )
-        if total.kind not in ("sum", "integral") or not is_explicit or total.args[1].has(*forms.INTEGRALS):
+        if (
+            total.kind not in ("sum", "integral")
+            or not is_explicit
+            or total.args[1].has(*forms.INTEGRALS)
+        ):
             return True
         return bool(problem_sample(self.pose(Version(Claim(total, "=", total)), False)).holds)
 
@@ -148,7 +158,12 @@ class Search:
         return [each for each in conditions if not _is_settled(each, scope, setting)]
 
     def _judged(
-        self, version: Version, problem: Problem, conditions: Sequence[Condition], is_met: bool, work: int
+        self,
+        version: Version,
+        problem: Problem,
+        conditions: Sequence[Condition],
+        is_met: bool,
+        work: int,
     ) -> Outcome:
         judge = Judge(problem.derivation(conditions), self.citable, False, work)
         judge.take_as_met()
@@ -162,7 +177,10 @@ class Search:
             return replace(not_shown(_UNMET), problem=problem)
         taken = set(judgement.hypotheses)
         sources = problem.sources.items()
-        used = (*version.used, *(f for text, f in sources if text in taken or f.form.kind != "relation"))
+        used = (
+            *version.used,
+            *(f for text, f in sources if text in taken or f.form.kind != "relation"),
+        )
         unstated = [text for text in map(problems.words, conditions) if text in taken]
         unstated += [*problem.unstated, *(text for fact in used for text in fact.unstated)]
         verdict = Verdict.CONDITIONAL if unstated else Verdict.PROVED
@@ -187,11 +205,17 @@ def _is_settled(condition: Condition, scope: Scope, setting: theory.Setting) -> 
         term = setting.meaning.value(tree, Place(free, is_random=True))
         require_defined(scope, term)
         wanted = OF_RELATION[condition.sign]
-        return scope.shows(term, wanted) or (condition.is_optional and scope.shows(term, ANY - wanted))
+        return scope.shows(term, wanted) or (
+            condition.is_optional and scope.shows(term, ANY - wanted)
+        )
     return False
 
 
 def _models(claim: Claim) -> tuple[bool, ...]:
     """The kernel's own integrals and expectations first, and then finite sums in their place."""
-    is_closed = claim.sign in ("=", r"\le", r"\ge")  # a limit of strict inequalities need not be one
+    is_closed = claim.sign in (
+        "=",
+        r"\le",
+        r"\ge",
+    )  # a limit of strict inequalities need not be one
     return (False, True) if is_closed and any(map(forms.has_totals, claim.parts)) else (False,)

@@ -43,10 +43,11 @@ class Record:
         if scope[0] in PASSING and (form.name == "=" or not is_relation):
             # It may be meant to go on holding, so nothing that it could rescue is refuted.
             self.context.add(self.fact(saying.doubt(form), line, self.scopes.lasting))
-        if is_relation and form.name == "=" and defining.can_define(*form.args, notation, self.context):
-            own = defining.parameters(*form.args, notation)
-            self.context.define(Definition(form.args[0], own, (fact,)))
-            if form.args[0].kind not in forms.STATISTICS:
+        subject, value = form.args[:2] if form.name == "=" else (forms.ZERO, forms.ZERO)
+        if defining.can_define(subject, value, notation, self.context):
+            own = defining.parameters(subject, value, notation)
+            self.context.define(Definition(subject, own, (fact,)))
+            if subject.kind not in forms.STATISTICS:
                 return
         if scope[0] not in PASSING:
             self._make_room_for(fact)
@@ -110,7 +111,10 @@ def _bound(form: Form) -> tuple[Form, bool, Fraction] | None:
     if form.kind != "relation" or form.name not in ("<", ">", r"\le", r"\ge"):
         return None
     is_greater = form.name in (">", r"\ge")
-    for (letter, number), is_from_below in ((form.args, is_greater), (form.args[::-1], not is_greater)):
+    for (letter, number), is_from_below in (
+        (form.args, is_greater),
+        (form.args[::-1], not is_greater),
+    ):
         if letter.kind == "name" and number.kind == "number":
             return letter, is_from_below, Fraction(number.name)
     return None

@@ -38,10 +38,15 @@ def found(step: Step, sample: Sample) -> str:
 
 def _common_factor(step: Step, estimates: list[Estimate]) -> str:
     pairs = [(each.of(step.left), each.of(step.right)) for each in estimates]
-    if any(is_matrix(left) or abs(left) < 1e-7 or abs(right) < 1e-7 for left, right in pairs) or pairs[0] == pairs[1]:
+    if (
+        any(is_matrix(left) or abs(left) < 1e-7 or abs(right) < 1e-7 for left, right in pairs)
+        or pairs[0] == pairs[1]
+    ):
         return ""
     ratio = Fraction(pairs[0][0] / pairs[0][1]).limit_denominator(12)
-    if abs(ratio) > 12 or any(abs(left - ratio * right) > 1e-7 * abs(left) for left, right in pairs):
+    if abs(ratio) > 12 or any(
+        abs(left - ratio * right) > 1e-7 * abs(left) for left, right in pairs
+    ):
         return ""
     return f"The left side is ${ratio}$ times the right."
 
@@ -63,7 +68,10 @@ def _scaled(factor: float) -> Edit:
 def _edits(side: Node) -> Iterator[tuple[Node, Edit, str]]:
     nodes = [node for node, _ in side.walk()]
     terms = [side, *(term for node in nodes if node.kind == "plus" for term in node.args)]
-    for term in (*terms, *(node for node in nodes if node.kind == "negative" and node not in terms)):
+    for term in (
+        *terms,
+        *(node for node in nodes if node.kind == "negative" and node not in terms),
+    ):
         yield term, _scaled(-1), f"${term.tex}$ changes its sign"
     for node in (node for node in nodes if node.kind == "power" and node.args[1].name.isdigit()):
         exponent = int(node.args[1].name)
@@ -77,5 +85,12 @@ def _edits(side: Node) -> Iterator[tuple[Node, Edit, str]]:
         yield term, _scaled(1 / 2), f"${term.tex}$ is halved"
         yield term, _scaled(2), f"${term.tex}$ is doubled"
     for node in (node for node in nodes if node.kind == "times" and node.args[1:]):
-        if all(arg.kind == node.args[0].kind and arg is node.args[0] for arg in node.args) and node.args[2:]:
-            yield node, lambda estimate, own, place: estimate.of(replace(own, args=own.args[1:]), place), f"the power in ${node.tex}$ is one less"
+        if (
+            all(arg.kind == node.args[0].kind and arg is node.args[0] for arg in node.args)
+            and node.args[2:]
+        ):
+            yield (
+                node,
+                lambda estimate, own, place: estimate.of(replace(own, args=own.args[1:]), place),
+                f"the power in ${node.tex}$ is one less",
+            )

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
-from scalebook.checker.document.meaning import forms
 from scalebook.checker.document.meaning.forms import NOTHING, Form, quantities
 from scalebook.checker.document.meaning.spelling import tex
 from scalebook.checker.proofreading import chance, sampling
@@ -29,7 +28,9 @@ class Rescues:
 
     def _made_of(self, form: Form) -> set[Form]:
         sizes = self.search.sizes
-        known = (x for x in quantities(form) if sizes.notation.is_constant(x) or sizes.is_special(x))
+        known = (
+            x for x in quantities(form) if sizes.notation.is_constant(x) or sizes.is_special(x)
+        )
         return quantities(form).difference(known)
 
     @property
@@ -38,18 +39,25 @@ class Rescues:
         unknown = [tex(x) for x in self.lone if x.kind != "name" or not _is_plain(x)]
         if not unknown:
             return ""
-        return f"nothing that was read says what ${min(sorted(unknown), key=len)}$ is; give a formula for it"
+        shortest = min(sorted(unknown), key=len)
+        return f"nothing that was read says what ${shortest}$ is; give a formula for it"
 
     def first(self, sample: Sample, is_a_slip: bool, is_at_an_edge: bool) -> str:
-        """A line that one sign, power or factor would mend is a slip, and far less can rescue it."""
+        """Far less can rescue a slip, which is a line that one sign, power or factor mends."""
         found = self._always(sample, is_at_an_edge)
-        return next(found if is_a_slip else chain(found, self._by_the_text(), self._by_a_name()), "")
+        return next(
+            found if is_a_slip else chain(found, self._by_the_text(), self._by_a_name()), ""
+        )
 
     def _is_spoken_of(self, name: Form) -> bool:
         return name.name in self.search.mentioned - self.search.plain
 
     def _always(self, sample: Sample, is_at_an_edge: bool) -> Iterator[str]:
-        problem, only_left, only_right = self.problem, self.left - self.right, self.right - self.left
+        problem, only_left, only_right = (
+            self.problem,
+            self.left - self.right,
+            self.right - self.left,
+        )
         for fact in problem.unused:
             if _names([fact.form]) - _INDICES <= _names(self._parts):
                 yield f"what line {fact.line} says was not used"
@@ -82,11 +90,12 @@ class Rescues:
                 yield f"line {fact.line} may no longer be meant here"
         random = problem.lowering.atoms.random.values()
         is_a_sample = len(random) > 1 or any(each.kind == "element" for each in random)
-        if self.search.speaks_of_independence and is_a_sample:
+        is_used = any(fact.form.kind == "trait" for fact in problem.sources.values())
+        if self.search.speaks_of_independence and is_a_sample and not is_used:
             yield "the text speaks of independence"
-        if self.claim.sign != "=" and not self.claim.premises:
-            if any(map(self._is_spoken_of, self.every)) or (self.every[1:] and self.lone):
-                yield "this may be a condition and not a claim"
+        is_loose = any(map(self._is_spoken_of, self.every)) or (self.every[1:] and self.lone)
+        if self.claim.sign != "=" and not self.claim.premises and is_loose:
+            yield "this may be a condition and not a claim"
 
     def _by_a_name(self) -> Iterator[str]:
         lowering = self.problem.lowering
@@ -94,7 +103,9 @@ class Rescues:
             yield f"${tex(form)}$ may have properties that the checker does not know"
         for name in self.every:
             is_array = name in self.lone and not self.search.is_number(name)
-            is_given_a_value = not (self.left and self.right) and self._is_spoken_of(name)
+            is_given_a_value = not all(map(quantities, self._parts[:2])) and self._is_spoken_of(
+                name
+            )
             if not _is_plain(name) or is_array or (is_given_a_value and not self.claim.premises):
                 yield f"${tex(name)}$ may stand for something"
         statistics = [form for form, _ in lowering.statistics]

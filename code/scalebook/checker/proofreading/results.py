@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
+from scalebook.checker.document.meaning import forms
 from scalebook.checker.document.meaning.forms import quantities, relation
 from scalebook.checker.proofreading import defining
 from scalebook.checker.proofreading.facts import Definition, Fact, Scope
@@ -50,7 +51,11 @@ def _sound_start(run: Run) -> Run:
         is_in_a_margin |= bool(line.link.conditions) and not outcome.is_accepted
         is_to_be_solved = line.is_solved and not line.premise
         is_equation = line.form is not None and line.form.name == "="
-        if not (outcome.is_sound and line.is_sound and is_equation) or is_in_a_margin or is_to_be_solved:
+        if (
+            not (outcome.is_sound and line.is_sound and is_equation)
+            or is_in_a_margin
+            or is_to_be_solved
+        ):
             return run[:position]
     return run
 
@@ -61,6 +66,8 @@ def _add(fact: Fact, first: Line, record: Record) -> None:
     is_definable = defining.can_define(subject, value, record.part.notation, context)
     if is_definable and found and found[0].subject == subject:
         context.define(replace(found[0], values=(found[0].values[0], fact)))
+        if subject.kind in forms.STATISTICS:
+            context.add(fact)
     elif is_definable and first.is_solved:
         context.define(Definition(subject, frozenset(), (fact,)))
     elif fact.is_proved and quantities(subject):

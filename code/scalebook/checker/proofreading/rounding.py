@@ -20,7 +20,9 @@ def to_the_digits(claim: Claim, units: str) -> Claim | None:
     for exact, rounded in ((claim.left, claim.right), (claim.right, claim.left)):
         numbers = _decimals(rounded) - _decimals(exact) or {_lone_number(rounded)} - {None}
         if numbers and len(numbers) <= _MOST_DECIMALS and quantities(rounded) <= quantities(exact):
-            moves = [_move(rounded, number, units) for number in sorted(filter(None, numbers), key=repr)]
+            moves = [
+                _move(rounded, number, units) for number in sorted(filter(None, numbers), key=repr)
+            ]
             gap = Form("absolute", (forms.minus(exact, rounded),))
             return replace(claim, left=gap, sign=r"\le", right=forms.plus(*moves))
     return None
@@ -60,7 +62,12 @@ def excuse(claim: Claim, search: Search) -> str:
     if rounded and search.prove(rounded).is_accepted:
         return r"the decimal is rounded; write $\approx$ for $=$"
     gap = Form("absolute", (forms.minus(claim.left, claim.right),))
-    near = replace(claim, left=forms.times(forms.number(200), gap), sign=r"\le", right=Form("absolute", (claim.right,)))
+    near = replace(
+        claim,
+        left=forms.times(forms.number(200), gap),
+        sign=r"\le",
+        right=Form("absolute", (claim.right,)),
+    )
     if any(map(_is_long, _decimals(claim.left))) and search.prove(near).is_accepted:
         return "the sides differ by less than 0.5%, which earlier rounding may explain"
     return ""
@@ -70,4 +77,8 @@ def doubt(claim: Claim) -> str:
     said = forms.plus(claim.left, claim.right)
     is_new = _decimals(claim.left) ^ _decimals(claim.right)
     has_letters = quantities(claim.left) & quantities(claim.right) - _CONSTANTS
-    return "a decimal may have been rounded" if has_letters and any(map(_is_long, is_new & _decimals(said))) else ""
+    return (
+        "a decimal may have been rounded"
+        if has_letters and any(map(_is_long, is_new & _decimals(said)))
+        else ""
+    )

@@ -24,7 +24,9 @@ from scalebook.checker.report.verdicts import DerivationReport, Report, StepRepo
 from scalebook.checker.syntax import limits
 from scalebook.checker.syntax.document import Source
 
-_COMPLEX = re.compile(r"complex[ -](?:number|variable|valued|plane|conjugate)|\\mathbb ?\{?C|ℂ|复数")
+_COMPLEX = re.compile(
+    r"complex[ -](?:number|variable|valued|plane|conjugate)|\\mathbb ?\{?C|ℂ|复数"
+)
 _NOTHING = "no formula here claims anything; put each between dollar signs"
 
 

@@ -9,7 +9,14 @@ from dataclasses import dataclass, replace
 from itertools import product
 from random import Random
 
-from scalebook.checker.proofreading.floats import Estimate, NoEstimate, Place, Point, is_matrix, size_of
+from scalebook.checker.proofreading.floats import (
+    Estimate,
+    NoEstimate,
+    Place,
+    Point,
+    is_matrix,
+    size_of,
+)
 from scalebook.checker.syntax.tree import RANDOM_KINDS, Derivation, Hypothesis, Node, Step
 
 NO_VALUE = (ArithmeticError, ValueError)
@@ -40,8 +47,18 @@ def sampled(derivation: Derivation, step: Step) -> Sample:
             results.append(Estimate(point).holds(case.left, case.relation.text, case.right))
         except FAILURES:
             return Sample(tuple(found), is_complete)
-    is_free = all(h.kind != "law" and (h.kind != "trait" or h.law[:3] in ("der", "con", "fin") and h.law[:4] not in ("conv", "conc")) for h in hypotheses)
-    holds = True if all(results) else False if False in results and is_complete and is_free else None
+    is_free = all(
+        h.kind != "law"
+        and (
+            h.kind != "trait"
+            or h.law[:3] in ("der", "con", "fin")
+            and h.law[:4] not in ("conv", "conc")
+        )
+        for h in hypotheses
+    )
+    holds = (
+        True if all(results) else False if False in results and is_complete and is_free else None
+    )
     return Sample(tuple(found), is_complete, holds)
 
 
@@ -77,8 +94,17 @@ def _point(derivation: Derivation, hypotheses: list[Hypothesis], seed: int) -> t
         failing = next((test for test in tests if not _meets(test, point)), None)
         if failing is None:
             return point, all(_meets(equation, point) for equation in equations)
-        letters = sorted({x.name.rstrip("_") for side in failing.args for x, _ in side.walk() if x.kind in ("letter", "element")})
-        letters += sorted({size for x in letters for size in names.shapes.get(x, ()) if not size.isdigit()})
+        letters = sorted(
+            {
+                x.name.rstrip("_")
+                for side in failing.args
+                for x, _ in side.walk()
+                if x.kind in ("letter", "element")
+            }
+        )
+        letters += sorted(
+            {size for x in letters for size in names.shapes.get(x, ()) if not size.isdigit()}
+        )
         letters = [x for x in letters if r"\forall" not in x]
         if not letters:
             break
@@ -97,7 +123,9 @@ def _is_symmetry(hypothesis: Hypothesis) -> bool:
 def _inequalities(hypothesis: Hypothesis) -> Iterator[Hypothesis]:
     """Those that a law asks of its parameters too."""
     if hypothesis.kind in _SIGNS and hypothesis.args[0].kind == "least":
-        yield Hypothesis(">", (Node("det", hypothesis.args[0].args, "", []), hypothesis.args[1]), "")
+        yield Hypothesis(
+            ">", (Node("det", hypothesis.args[0].args, "", []), hypothesis.args[1]), ""
+        )
     elif hypothesis.kind in _SIGNS:
         yield hypothesis
     elif hypothesis.kind == "law":
@@ -106,7 +134,9 @@ def _inequalities(hypothesis: Hypothesis) -> Iterator[Hypothesis]:
         if hypothesis.law == "uniform":
             yield Hypothesis("<", parameters, "")
         else:
-            yield from (Hypothesis(">", (x, zero), "") for x in parameters[hypothesis.law == "normal" :])
+            yield from (
+                Hypothesis(">", (x, zero), "") for x in parameters[hypothesis.law == "normal" :]
+            )
         yield from [Hypothesis("<", (parameters[-1], one), "")] * (hypothesis.law == "binomial")
 
 
@@ -115,11 +145,17 @@ def _solve(equation: Hypothesis, point: Point) -> None:
     for side, other in (equation.args[::-1], equation.args):
         is_square = side.kind == "power" and side.args[1].name == "2"
         letter = side.args[0] if is_square else side
-        is_free = letter.kind == "letter" and letter.name not in {*point.fixed, *point.whole, *point.random}
+        is_free = letter.kind == "letter" and letter.name not in {
+            *point.fixed,
+            *point.whole,
+            *point.random,
+        }
         if is_free and letter.name not in other.free_letters():
             with suppress(*FAILURES):
                 value = Estimate(point).of(other)
-                point.fixed[letter.name] = math.sqrt(value) if is_square and not is_matrix(value) else value
+                point.fixed[letter.name] = (
+                    math.sqrt(value) if is_square and not is_matrix(value) else value
+                )
                 return
 
 

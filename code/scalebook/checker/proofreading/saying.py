@@ -16,7 +16,17 @@ from scalebook.checker.syntax.tokens import Token
 
 _SIGNS = {"positive": ">", "nonnegative": r"\ge", "negative": "<", "nonzero": r"\ne", "scale": ">"}
 _OF_FUNCTIONS = ("differentiable", "increasing", "decreasing", "convex", "concave")
-_OF_SORTS = ("real", "constant", "random", "random vector", "random matrix", "vector", "matrix", "square", "function")
+_OF_SORTS = (
+    "real",
+    "constant",
+    "random",
+    "random vector",
+    "random matrix",
+    "vector",
+    "matrix",
+    "square",
+    "function",
+)
 _IDENTITY = forms.name("I")
 
 
@@ -96,8 +106,10 @@ def _of_one(subject: Form, trait: str, values: list[Form], part: Part) -> Iterat
 
 def distributed(subject: Form, written: Form, part: Part) -> Iterator[Form]:
     law = chance.law_of(subject, written) if subject.kind == "name" else None
-    is_plain = law and all(part.sizes.is_number(x) for x in law.args) and not any(
-        not p.letters.isdisjoint(part.notation.indices) for p in law.args[1:]
+    is_plain = (
+        law
+        and all(part.sizes.is_number(x) for x in law.args)
+        and not any(not p.letters.isdisjoint(part.notation.indices) for p in law.args[1:])
     )
     if law and is_plain:
         yield law
@@ -116,10 +128,16 @@ def _covariances(spread: Form, part: Part) -> Iterator[Form]:
     while spread.kind == "power" and spread.args[1] == forms.negative(ONE):
         spread = spread.args[0]
     factors = spread.args if spread.kind == "times" else (spread,)
-    matrices = [x for x in factors if x.letters and any(part.notation.sort_of(y) != "number" for y in x.letters)]
+    matrices = [
+        x
+        for x in factors
+        if x.letters and any(part.notation.sort_of(y) != "number" for y in x.letters)
+    ]
     if len(matrices) == 1 and matrices[0].kind == "power" and matrices[0] != spread:
         yield from _covariances(matrices[0], part)
-    elif len(matrices) == 1 and matrices[0].kind == "name" and not part.sizes.is_special(matrices[0]):
+    elif (
+        len(matrices) == 1 and matrices[0].kind == "name" and not part.sizes.is_special(matrices[0])
+    ):
         yield _symmetric(matrices[0])
 
 
@@ -132,17 +150,31 @@ def member(subject: Form, tokens: Sequence[Token], part: Part) -> Iterator[Form]
         return
     if spelled in ("Z", "N", "N0", "N+", "Z+", "Z>0", "N>0", r"Z\ge0"):
         yield Form("trait", (subject,), WHOLE)
-        yield from [relation(subject, ">" if spelled[-1] == "+" or ">" in spelled else r"\ge", ZERO)] * (spelled != "Z")
+        yield from [
+            relation(subject, ">" if spelled[-1] == "+" or ">" in spelled else r"\ge", ZERO)
+        ] * (spelled != "Z")
     elif spelled in ("R+", "R>0", "R++", r"R\ge0"):
-        yield relation(subject, r"\ge" if r"\ge" in spelled or "_" in texts and spelled == "R+" else ">", ZERO)
+        yield relation(
+            subject, r"\ge" if r"\ge" in spelled or "_" in texts and spelled == "R+" else ">", ZERO
+        )
     elif len(ends) == len(items) == 2 and texts[0] in "([" and texts[-1] in ")]":
         bounds = ((ends[0], texts[0] == "(", subject), (subject, texts[-1] == ")", ends[1]))
-        yield from (relation(a, "<" if is_open else r"\le", b) for a, is_open, b in bounds if not (a.has("infinity") or b.has("infinity")))
+        yield from (
+            relation(a, "<" if is_open else r"\le", b)
+            for a, is_open, b in bounds
+            if not (a.has("infinity") or b.has("infinity"))
+        )
     elif texts[:1] == [r"\{"] and ends == [ZERO, ONE] == items:
         yield Form("trait", (subject,), WHOLE)
         yield from (relation(ZERO, r"\le", subject), relation(subject, r"\le", ONE))
         yield relation(forms.times(subject, subject), "=", subject)
-    elif texts[:1] == [r"\{"] and forms.DOTS in ends[1:-1] and len(ends) == len(items) and ends[0] in (ZERO, ONE) and ends[1] in (forms.DOTS, forms.number(int(ends[0].name) + 1)):
+    elif (
+        texts[:1] == [r"\{"]
+        and forms.DOTS in ends[1:-1]
+        and len(ends) == len(items)
+        and ends[0] in (ZERO, ONE)
+        and ends[1] in (forms.DOTS, forms.number(int(ends[0].name) + 1))
+    ):
         yield Form("trait", (subject,), WHOLE)
         yield from (relation(ends[0], r"\le", subject), relation(subject, r"\le", ends[-1]))
     else:

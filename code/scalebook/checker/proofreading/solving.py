@@ -45,7 +45,9 @@ class Solving:
             left = first.left
         is_sound = all(outcome.is_sound for _, outcome in run)
         is_solved = any(line.is_solved for line, _ in run)
-        self.previous = Premise(relation(left, last.form.name, right), last.number, is_sound, is_solved)
+        self.previous = Premise(
+            relation(left, last.form.name, right), last.number, is_sound, is_solved
+        )
         if is_solved and is_sound:
             self._system = [*self._system[1 - _MOST_EQUATIONS :], self.previous]
 
@@ -54,10 +56,11 @@ class Solving:
         before = self._premise(line, claim)
         if not before:
             return None
-        if not before.is_solved and before.is_sound:
-            if (plain := judging.proved(claim, self.search)).is_accepted:
-                return plain
-        own = Claim(*(_unhatted(claim.left, before.form), claim.sign, _unhatted(claim.right, before.form)), (before.form,))
+        may_stand_alone = before.is_sound and not before.is_solved
+        if may_stand_alone and (plain := judging.proved(claim, self.search)).is_accepted:
+            return plain
+        left, right = (_unhatted(side, before.form) for side in (claim.left, claim.right))
+        own = Claim(left, claim.sign, right, (before.form,))
         if line.is_before_or and own.sign == "=":
             self._alternatives.append(forms.minus(own.left, own.right))
             line.is_silent = line.is_solved = True
@@ -77,7 +80,11 @@ class Solving:
             return judging.questioned(own, self.search, line.doubt, outcome)
         if not (before.is_sound or line.has_an_arrow):
             return not_shown(f"it follows from line {before.line}, which is not shown")
-        return self._with_the_way_back(outcome, own, before) if line.statement.chain.arrow == r"\iff" else outcome
+        return (
+            self._with_the_way_back(outcome, own, before)
+            if line.statement.chain.arrow == r"\iff"
+            else outcome
+        )
 
     def _premise(self, line: Line, claim: Claim) -> Premise | None:
         before = self.previous
@@ -100,7 +107,9 @@ class Solving:
         unknowns = set().union(*map(quantities, claim.premises))
         if line.has_an_arrow:
             return True
-        if line.is_before_an_arrow or (line.role is Role.EQUATION and len(unknowns) > len(claim.premises)):
+        if line.is_before_an_arrow or (
+            line.role is Role.EQUATION and len(unknowns) > len(claim.premises)
+        ):
             return False
         return quantities(forms.plus(claim.left, claim.right)) <= unknowns
 

@@ -25,13 +25,18 @@ def pairs(relation: Form) -> list[Form]:
 
 def claims(claim: Claim) -> list[Claim]:
     """One for each sign of ±, and for each of the cases."""
-    if claim.premises and claim.sign == "=" and claim.right.has("either") and not claim.left.has("either"):
+    if (
+        claim.premises
+        and claim.sign == "="
+        and claim.right.has("either")
+        and not claim.left.has("either")
+    ):
         gaps = (forms.minus(claim.left, _signed(claim.right, upper)) for upper in (True, False))
         return [replace(claim, left=forms.times(*gaps), right=forms.ZERO)]
     found = [claim]
     if any(part.has("either") for part in claim.parts):
         found = [_mapped(claim, upper) for upper in (True, False)]
-    done = []
+    done: list[Claim] = []
     while found:
         each = found.pop(0)
         branches = list(_branches(each)) if len(found) + len(done) < _MAX_CLAIMS else []
@@ -56,7 +61,10 @@ def branches_of(cases: Form) -> list[tuple[Form, list[Form]]]:
     """Each value with the relations under which it is taken. Nothing if one cannot be read."""
     found: list[tuple[Form, list[Form]]] = []
     for value, *conditions in (row.args for row in cases.args):
-        if any(each.kind != "relation" or not set(each.name.split()) <= OPPOSITE.keys() for each in conditions):
+        if any(
+            each.kind != "relation" or not set(each.name.split()) <= OPPOSITE.keys()
+            for each in conditions
+        ):
             return []
         if conditions:
             found.append((value, [pair for each in conditions for pair in pairs(each)]))
@@ -79,7 +87,9 @@ def _branches(claim: Claim) -> Iterator[Claim]:
     sides = forms.plus(claim.left, claim.right)
     bound = {part.args[0] for part in sides.walk() if part.kind in (*forms.BINDERS, "derivative")}
     for cases in (part for part in sides.walk() if part.kind == "cases"):
-        is_inside = any(cases in part.walk() for part in sides.walk() if part.kind in forms.STATISTICS)
+        is_inside = any(
+            cases in part.walk() for part in sides.walk() if part.kind in forms.STATISTICS
+        )
         if bound.isdisjoint(cases.letters) and not is_inside:
             for value, conditions in branches_of(cases):
                 premises = (*claim.premises, *conditions)
@@ -133,7 +143,7 @@ def _slope(form: Form, variable: Form, variables: set[Form]) -> Form:
 
 
 def by_joint_chances(form: Form) -> Form:
-    """P(A | B) is P(A, B) / P(B), and the order of A and B does not matter. Likewise for densities."""
+    """P(A | B) is P(A, B) / P(B), in whatever order A and B stand. Likewise for densities."""
     form = form if form.kind == "name" else form.mapped(by_joint_chances)
     signs = form.name.split()
     if form.kind != "call" or form.args[0].name not in _CHANCES or not set(signs) <= {",", r"\mid"}:
@@ -159,7 +169,11 @@ def _events(event: Form) -> list[str]:
 def with_ranges(form: Form, notation: Notation, beside: Form, notes: list[str]) -> Form:
     """A sum over i with no bounds runs as the document's other sums do, or else from 1 to n."""
     form = form.mapped(lambda part: with_ranges(part, notation, beside, notes))
-    if form.kind in ("sum over", "product over") and form.args[2] == NOTHING and form.args[0] in notation.indices:
+    if (
+        form.kind in ("sum over", "product over")
+        and form.args[2] == NOTHING
+        and form.args[0] in notation.indices
+    ):
         index = form.args[0]
         counts = [x for x in map(forms.name, "nNm") if x in beside.letters and x != index]
         ends = notation.ranges.get(index) or ((forms.ONE, counts[0]) if counts else None)
@@ -172,7 +186,11 @@ def with_ranges(form: Form, notation: Notation, beside: Form, notes: list[str]) 
 def by_squares(form: Form) -> Form:
     """To differentiate by σ², make that a letter of its own."""
     for part in form.walk():
-        if part.kind == "derivative" and part.args[0].kind == "power" and part.args[0].args[1] == forms.TWO:
+        if (
+            part.kind == "derivative"
+            and part.args[0].kind == "power"
+            and part.args[0].args[1] == forms.TWO
+        ):
             return _in_the_square(form, part.args[0].args[0])
     return form
 
@@ -182,5 +200,9 @@ def _in_the_square(form: Form, root: Form) -> Form:
     if form == root:
         return Form("root", (square,))
     if form.kind == "power" and form.args[0] == root and form.args[1].name in ("2", "4", "6"):
-        return square if form.args[1] == forms.TWO else forms.power(square, forms.number(int(form.args[1].name) // 2))
+        return (
+            square
+            if form.args[1] == forms.TWO
+            else forms.power(square, forms.number(int(form.args[1].name) // 2))
+        )
     return form if form.kind == "name" else form.mapped(lambda part: _in_the_square(part, root))

@@ -13,7 +13,12 @@ from scalebook.checker.document.layout import chains_of, side_of
 from scalebook.checker.document.meaning import forms
 from scalebook.checker.document.meaning.forms import Form, blurred
 from scalebook.checker.document.meaning.names import Choices, split
-from scalebook.checker.document.meaning.notation import Notation, bare_names, standing_alone, uses_matrices
+from scalebook.checker.document.meaning.notation import (
+    Notation,
+    bare_names,
+    standing_alone,
+    uses_matrices,
+)
 from scalebook.checker.document.meaning.parser import parse
 from scalebook.checker.document.meaning.sizes import Misfit, Sizes
 from scalebook.checker.document.passages import Description, Formula, Passage, Role
@@ -72,7 +77,9 @@ class Part:
         for chain in chains:
             sides = [each.form for each in self._read(chain, is_first=True).sides if each.form]
             if sides:
-                self.notation.note_calls(sides, bool(sides[1:]) and chain.links[0].sign in ("=", ":="))
+                self.notation.note_calls(
+                    sides, bool(sides[1:]) and chain.links[0].sign in ("=", ":=")
+                )
         for each in descriptions:
             self._note_description(each)
         statements = list(map(self.statement, chains))
@@ -82,7 +89,11 @@ class Part:
 
     def statements(self, formula: Formula) -> list[Statement]:
         found = list(map(self.statement, self._chains[formula.text.string]))
-        return found if formula.role is not Role.MENTION else [each for each in found if each.chain.links]
+        return (
+            found
+            if formula.role is not Role.MENTION
+            else [each for each in found if each.chain.links]
+        )
 
     def statement(self, chain: Chain) -> Statement:
         if chain not in self._statements:
@@ -127,7 +138,9 @@ class Part:
         notes, doubts = (tuple(dict.fromkeys(each)) for each in (choices.notes, choices.doubts))
         return Parsed(side, form, None, notes, doubts)
 
-    def _survey_tokens(self, sides: list[tuple[Token, ...]], descriptions: list[Description]) -> None:
+    def _survey_tokens(
+        self, sides: list[tuple[Token, ...]], descriptions: list[Description]
+    ) -> None:
         notation = self.notation
         notation.alone = notation.alone.union(*map(standing_alone, sides))
         notation.has_matrices |= any(map(uses_matrices, sides)) or any(map(shape_in, sides))
@@ -142,7 +155,9 @@ class Part:
                 continue
             notation.random |= {subject.name} if trait in _OF_CHANCE else set()
             notation.constants |= {subject.name} if trait == "constant" else set()
-            notation.arrays |= {blurred(subject)} if trait in (*OF_MATRICES, *_OF_VECTORS) else set()
+            notation.arrays |= (
+                {blurred(subject)} if trait in (*OF_MATRICES, *_OF_VECTORS) else set()
+            )
             notation.numbers |= {blurred(subject)} if trait in _OF_NUMBERS else set()
             notation.letters |= {subject.name} if trait in ("probability", "random") else set()
 
@@ -153,16 +168,30 @@ class Part:
                 notation.note_sorts(each.form)
         signs = [link.sign for link in statement.chain.links]
         if signs[:1] == [r"\sim"]:
-            notation.random |= {x.name for x in self.subjects(statement.sides[0].side.tokens) if x.kind == "name"}
-        if signs[:1] == [r"\sim"] and (law := statement.sides[1].form) and law.kind == "call" and law.args[0].stem not in ("N", "U", r"\mathrm{Normal}", r"\mathrm{Uniform}", r"\mathrm{Unif}"):
-            notation.parameters |= {x for x in law.args[1:] if x.kind == "name" and x.stem not in (r"\mu", "m")}
+            notation.random |= {
+                x.name for x in self.subjects(statement.sides[0].side.tokens) if x.kind == "name"
+            }
+        if (
+            signs[:1] == [r"\sim"]
+            and (law := statement.sides[1].form)
+            and law.kind == "call"
+            and law.args[0].stem
+            not in ("N", "U", r"\mathrm{Normal}", r"\mathrm{Uniform}", r"\mathrm{Unif}")
+        ):
+            notation.parameters |= {
+                x for x in law.args[1:] if x.kind == "name" and x.stem not in (r"\mu", "m")
+            }
         if first and first.kind == "name" and signs[:1] == [r"\in"]:
             is_array = shape_in(statement.sides[1].side.tokens)
             (notation.arrays if is_array else notation.numbers).add(blurred(first))
             notation.letters.add(first.name)
         if first and first.is_plain and signs[:1] in (["="], [":="]):
             second = statement.sides[1].form
-            notation.letters |= {first.name} if second and second.letters and not second.has(*forms.BINDERS) else set()
+            notation.letters |= (
+                {first.name}
+                if second and second.letters and not second.has(*forms.BINDERS)
+                else set()
+            )
         if len(signs) == 2 and first == forms.ZERO and statement.sides[2].form == forms.ONE:
             notation.letters |= {x.name for x in [statement.sides[1].form] if x}
 
@@ -197,7 +226,11 @@ class Part:
             yield from ((x, rows, columns) for x in subjects if x.kind == "name")
         for statement in statements:
             first = statement.sides[0].form
-            if first and first.kind == "name" and [x.sign for x in statement.chain.links] == [r"\in"]:
+            if (
+                first
+                and first.kind == "name"
+                and [x.sign for x in statement.chain.links] == [r"\in"]
+            ):
                 if written := shape_in(statement.sides[1].side.tokens):
                     rows, columns = [*map(self.form, written), forms.ONE][:2]
                     yield first, rows, columns

@@ -76,7 +76,9 @@ class Versions:
             for fact in about
             if not _is_equation(fact)
         ]
-        equations = [f for f in about if _is_equation(f) and _bears_on(f, parts, with_equations)]
+        equations = [
+            f for f in about if _is_equation(f) and _bears_on(f, own, claim, with_equations)
+        ]
         for fact in equations[-_MAX_EQUATIONS:]:
             first, second = fact.form.args
             first, second = first if first.kind in forms.STATISTICS else put(first), put(second)
@@ -106,7 +108,9 @@ class Versions:
         for fact in reversed(self.context.about(claim.parts)):
             if _is_equation(fact) and fact.is_proved and fact.form.args[0].letters:
                 values = {fact.form.args[0]: fact.form.args[1]}
-                left, right = (forms.substituted(side, values) for side in (claim.left, claim.right))
+                left, right = (
+                    forms.substituted(side, values) for side in (claim.left, claim.right)
+                )
                 if (left, right) != (claim.left, claim.right):
                     claim, used = replace(claim, left=left, right=right), [*used, fact]
         if used:
@@ -117,15 +121,19 @@ def _is_equation(fact: Fact) -> bool:
     return fact.form.kind == "relation" and fact.form.name == "="
 
 
-def _bears_on(equation: Fact, sides: tuple[Form, ...], with_equations: bool) -> bool:
+def _bears_on(equation: Fact, claim: Claim, written: Claim, with_equations: bool) -> bool:
     """Moments and properties of matrices always do."""
     left, right = equation.form.args
-    every = [part for side in sides for part in side.walk()]
+    every = [part for side in claim.parts for part in side.walk()]
     if left.kind in forms.STATISTICS and not right.has(*forms.BINDERS, "call"):
-        averaged = (part for part in every if part.kind in forms.STATISTICS or forms.is_probability(part))
-        names = {x.name for statistic in averaged for part in statistic.walk() for x in part.letters}
+        averaged = (
+            part for part in every if part.kind in forms.STATISTICS or forms.is_probability(part)
+        )
+        names = {
+            x.name for statistic in averaged for part in statistic.walk() for x in part.letters
+        }
         return {x.name for x in left.letters} - set("ijk") <= names
-    present = set().union(*map(quantities, sides))
+    present = set().union(*map(quantities, (*claim.parts, *written.parts)))
     own = [quantities(left), quantities(right) - {forms.name("I")}]
     if len(own[0] | own[1]) == 1 and left.has("transpose"):
         return own[0] <= present

@@ -56,7 +56,13 @@ def unless_stuck(task: Callable[[], T]) -> T | None:
 class Judge:
     """Of one derivation. A step is `proved` only when the kernel has replayed its certificate."""
 
-    def __init__(self, derivation: Derivation, citable: Citable, diagnose: bool, allowance: int = WORK_PER_STEP) -> None:
+    def __init__(
+        self,
+        derivation: Derivation,
+        citable: Citable,
+        diagnose: bool,
+        allowance: int = WORK_PER_STEP,
+    ) -> None:
         """`allowance` is the work for each part of the search."""
         self.allowance = allowance
         self.replay = Replay(derivation, citable.result)

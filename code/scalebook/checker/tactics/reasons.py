@@ -100,7 +100,9 @@ def quickly(goal: Goal) -> Proof | None:
     """One rule, or the standard route to each side's value."""
     if goal.gap.shape:
         return _plainly(goal) or _first(goal, ("hypothesis", "entries"))
-    found = _plainly(goal) or _first(goal, _WITHOUT_ARGUMENTS) or _worked_out(goal, thorough=False)
+    is_a_tail_bound = goal.relation != ZERO and goal.gap.has("probability")
+    found = _plainly(goal) or _first(goal, ("markov",) * is_a_tail_bound + _WITHOUT_ARGUMENTS)
+    found = found or _worked_out(goal, thorough=False)
     return found or _first(goal, _named(goal))
 
 
@@ -111,7 +113,6 @@ def _named(goal: Goal) -> tuple[str, ...]:
     has_values = any(f.term.has("apply", "exp", "ln") for f in facts.all_facts(goal.scope))
     apt = {
         "monotone": gap.has("apply") or has_values,
-        "markov": is_inequality and gap.has("probability"),
         "cauchy-schwarz": is_inequality and has_totals,
         "jensen": is_inequality and (has_totals or gap.has("apply")),
         "entries": forms.has_matrices(gap),

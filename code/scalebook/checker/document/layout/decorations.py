@@ -104,7 +104,7 @@ class Undecorated:
         end = after = self._braces.end(argument)
         if text_at(self._tokens, end) == mark:
             after = self._braces.end(end + 1)
-            while after < len(self._tokens) and self._tokens[after - 1].text.startswith((r"\math", r"\text")) and text_at(self._tokens, after) == "{":
+            while after < len(self._tokens) and self._tokens[after - 1].text.startswith(r"\math"):
                 after = self._braces.end(after)
         self._dropped.update(range(end, after))
         self._keep_grouped(position, argument, after)

@@ -167,7 +167,10 @@ class Scan:
             self._plain(start, end)
             self.tokens.append(closing)
         else:
+            is_a_script = bool(self.tokens) and self.tokens[-1].text in ("_", "^")
+            self.tokens += [opening] * is_a_script
             self._words(start, end)
+            self.tokens += [closing] * is_a_script
         return end + 1
 
     def _closing_brace(self, start: int, limit: int) -> int | None:

@@ -54,8 +54,13 @@ class Atoms:
         self._indices = sizes.notation.indices | {p.args[0] for p in every if p.kind in forms.SUMS}
         self._indices |= {p.args[0] for p in every if p.kind == "limit"} | {forms.name("k")}
         indexed = (p for p in every if p.kind == "name" and self._has_index(p.args))
-        self._families = sorted(set(map(self._family, indexed)), key=lambda f: (-f.args.count(_HOLE), tex(f)))
-        counted = (p.args[2:] if p.kind == "sum" else p.args * (p.kind in ("factorial", "binomial")) for p in every)
+        self._families = sorted(
+            set(map(self._family, indexed)), key=lambda f: (-f.args.count(_HOLE), tex(f))
+        )
+        counted = (
+            p.args[2:] if p.kind == "sum" else p.args * (p.kind in ("factorial", "binomial"))
+            for p in every
+        )
         self._counted = {x.name for ends in counted for end in ends for x in end.letters}
         self.varied = {p.args[0] for p in every if p.kind == "derivative"}
         calls = [p for p in every if p.kind == "call" and len(p.args) == 2]
@@ -80,10 +85,14 @@ class Atoms:
         regions, seen = [], set[Form]()
         running = list[tuple[Form, Frame]]()
         for frame in reversed(frames):
-            running += [(x, frame) for x in frame.variables - seen if self._moves(form, letters, x, frame)]
+            running += [
+                (x, frame) for x in frame.variables - seen if self._moves(form, letters, x, frame)
+            ]
             seen |= frame.variables
         order = {part: at for at, part in reversed(list(enumerate(key.walk())))}
-        for x, frame in sorted(running, key=lambda r: (order.get(r[0], len(order)), r[1].region, tex(r[0]))):
+        for x, frame in sorted(
+            running, key=lambda r: (order.get(r[0], len(order)), r[1].region, tex(r[0]))
+        ):
             if frame.kind == "real":
                 raise Inexpressible
             if frame.kind == "index" and x not in key.letters and x in form.letters:
@@ -96,7 +105,9 @@ class Atoms:
                 indices += map(letter, frame.indices)
             regions.append((frame.region, frame.indices))
         free = (key.letters & self._indices) - seen if form.kind != "name" else ()
-        for x in sorted((x for x in free if x.name != "k" or x in self.sizes.notation.indices), key=tex):
+        for x in sorted(
+            (x for x in free if x.name != "k" or x in self.sizes.notation.indices), key=tex
+        ):
             key = forms.renamed(key, x, _HOLE)
             indices.append(self._lower(x, frames))
         text = tex(key) + "".join(f"\\vphantom{{{region}}}" for region, _ in regions if region)
@@ -113,22 +124,31 @@ class Atoms:
 
     def _moves(self, form: Form, letters: frozenset[Form], x: Form, frame: Frame) -> bool:
         if frame.kind == "index" or not frame.region.startswith("E"):
-            return x in letters or (frame.kind != "index" and any(y.name == x.name and y.args and self.sizes.array_of(y) for y in letters))
+            return x in letters or (
+                frame.kind != "index"
+                and any(y.name == x.name and y.args and self.sizes.array_of(y) for y in letters)
+            )
         return any(y.name == x.name for y in letters)
 
     def _moves_by(self, form: Form, letters: frozenset[Form], x: Form) -> bool:
         """A term of the same sequence is the kernel's business."""
         if form.kind == "name" and (form.name == x.name or self.sizes.array_of(form) == x):
             return x in letters - {form}
-        return any(y == x or (y.name == x.name and self._has_index(x.args + y.args)) for y in letters)
+        return any(
+            y == x or (y.name == x.name and self._has_index(x.args + y.args)) for y in letters
+        )
 
     def _with_holes(self, name: Form, frames: Frames) -> tuple[Form, list[Node]]:
         points = {x for frame in frames if frame.kind != "index" for x in frame.variables}
         for family in self._families:
             if (family.name, len(family.args)) != (name.name, len(name.args)):
                 continue
-            pairs = [pair for pair in zip(family.args, name.args, strict=True) if pair[0] != pair[1]]
-            if all(a == _holed(b) and _is_count(b) and points.isdisjoint(b.letters) for a, b in pairs):
+            pairs = [
+                pair for pair in zip(family.args, name.args, strict=True) if pair[0] != pair[1]
+            ]
+            if all(
+                a == _holed(b) and _is_count(b) and points.isdisjoint(b.letters) for a, b in pairs
+            ):
                 scripts = (b.args[0] if b.kind == "above" else b for _, b in pairs)
                 return family, [self._lower(script, frames) for script in scripts]
         return name, []
@@ -137,7 +157,11 @@ class Atoms:
         self.unknowns[form] = None
         head = form.args[0] if form.kind == "call" else forms.NOTHING
         is_plain = len(form.args) == 2 and head.name.rstrip("'") in self._smooth
-        is_plain = is_plain and form.args[1].kind not in ("text", "relation") and self.sizes.is_number(form.args[1])
+        is_plain = (
+            is_plain
+            and form.args[1].kind not in ("text", "relation")
+            and self.sizes.is_number(form.args[1])
+        )
         if is_plain and head.letters.isdisjoint(varied):
             stem, argument = head.name.rstrip("'"), form.args[1]
             name, primes = tex(Form("name", head.args, stem)), len(head.name) - len(stem)
@@ -152,7 +176,9 @@ class Atoms:
             found = node("prime", found, written=tex(form))
         return found
 
-    def _letter(self, form: Form, key: Form, text: str, indices: list[Node], is_random: bool) -> Node:
+    def _letter(
+        self, form: Form, key: Form, text: str, indices: list[Node], is_random: bool
+    ) -> Node:
         shape = self.sizes.resolved(self.sizes.of(form))
         if shape != NUMBER and (indices[1:] or (indices or is_random) and shape[1] != "1"):
             raise Inexpressible
@@ -215,7 +241,11 @@ class Atoms:
 
 def for_every_term(tree: Node) -> Node:
     """With a plain index for a packed one, so that the kernel can apply it to each term."""
-    packed = {x.args[0].tex: x.args[0] for x, _ in tree.walk() if x.kind == "element" and _STRIDE in x.free_letters()}
+    packed = {
+        x.args[0].tex: x.args[0]
+        for x, _ in tree.walk()
+        if x.kind == "element" and _STRIDE in x.free_letters()
+    }
     if len(packed) != 1 or any(x.kind == "sum" for x, _ in tree.walk()):
         return tree
     (index,) = packed.values()
@@ -223,7 +253,11 @@ def for_every_term(tree: Node) -> Node:
         return tree
 
     def plain(each: Node) -> Node:
-        return index.args[0] if each.tex == index.tex else replace(each, args=tuple(map(plain, each.args)))
+        return (
+            index.args[0]
+            if each.tex == index.tex
+            else replace(each, args=tuple(map(plain, each.args)))
+        )
 
     return plain(tree)
 

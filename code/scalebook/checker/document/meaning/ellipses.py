@@ -13,7 +13,9 @@ def filled(kind: str, parts: list[Form], start: int, choices: Choices) -> Form:
     if DOTS not in parts or len(parts) == 1:
         return joined(*parts)
     at = parts.index(DOTS)
-    index = next(x for x in map(forms.name, ["i", "j", "k", "i'"]) if x not in joined(*parts).letters)
+    index = next(
+        x for x in map(forms.name, ["i", "j", "k", "i'"]) if x not in joined(*parts).letters
+    )
     ends: set[tuple[Form, Form]] = set()
     body = _pattern(parts[at - 1], parts[-1], index, ends) if 0 < at < len(parts) - 1 else DOTS
     if len(ends) == 1 and at == len(parts) - 2:
@@ -31,7 +33,11 @@ def filled(kind: str, parts: list[Form], start: int, choices: Choices) -> Form:
 def _pattern(first: Form, last: Form, index: Form, ends: set[tuple[Form, Form]]) -> Form:
     if first == last:
         return first
-    if first.kind == "number" or (first.kind, first.name, len(first.args)) != (last.kind, last.name, len(last.args)):
+    if first.kind == "number" or (first.kind, first.name, len(first.args)) != (
+        last.kind,
+        last.name,
+        len(last.args),
+    ):
         ends.add((first, last))
         return index
     args = (_pattern(a, b, index, ends) for a, b in zip(first.args, last.args, strict=True))

@@ -74,7 +74,9 @@ class Dependence:
             return name not in notation.indices
         is_averaged = text in notation.averaged
         is_noise = name.stem in (r"\epsilon", r"\varepsilon")
-        is_capital = name.is_capital and (is_averaged or (name.stem in "XYZ" and not notation.has_matrices))
+        is_capital = name.is_capital and (
+            is_averaged or (name.stem in "XYZ" and not notation.has_matrices)
+        )
         if is_capital or (is_averaged and (is_noise or text.startswith(r"\hat"))):
             return True
         is_usually_fixed = name.name == name.stem and name.stem in _USUAL_CONSTANTS
@@ -87,7 +89,9 @@ class Dependence:
         named, _, given = _GIVEN.sub("|", statistic.args[-1].name).partition("|")
         fixed = {"".join(each.partition("=")[0].rstrip(") ").split()) for each in given.split(",")}
         # The θ of E_θ is a parameter, and the z of E_{q(z)} is not.
-        mentioned = set(_LETTER.findall(named)) - (self._outside if _LETTER.fullmatch(named) else set())
+        mentioned = set(_LETTER.findall(named)) - (
+            self._outside if _LETTER.fullmatch(named) else set()
+        )
         letters = frozenset().union(*map(_shown, statistic.args[:-1]))
         own = (x for x in letters if self.is_random(x) or (x.is_plain and x.name in mentioned))
         return frozenset(x for x in own if tex(x).replace(" ", "") not in fixed)
@@ -98,8 +102,12 @@ def _shown(form: Form) -> frozenset[Form]:
     name = form.args[0] if form.kind == "call" else form
     if name.kind != "name" or name.stem not in _LABELLED:
         return form.letters
-    scripts = frozenset(x for x in name.letters if x.name not in "xyz" and not x.is_capital) - {name}
-    return scripts.union(*((arg.letters for arg in form.args[1:]) if form.kind == "call" else [{form}]))
+    scripts = frozenset(x for x in name.letters if x.name not in "xyz" and not x.is_capital) - {
+        name
+    }
+    return scripts.union(
+        *((arg.letters for arg in form.args[1:]) if form.kind == "call" else [{form}])
+    )
 
 
 def outside_statistics(form: Form) -> Iterator[Form]:

@@ -12,7 +12,14 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from scalebook.checker.document.meaning import forms, needs
-from scalebook.checker.document.meaning.atoms import Atoms, Frames, Inexpressible, for_every_term, letter, node
+from scalebook.checker.document.meaning.atoms import (
+    Atoms,
+    Frames,
+    Inexpressible,
+    for_every_term,
+    letter,
+    node,
+)
 from scalebook.checker.document.meaning.forms import NOTHING, ONE, ZERO, Form
 from scalebook.checker.document.meaning.frames import Dependence, Frame, Ties, has_one_measure
 from scalebook.checker.document.meaning.needs import NONNEGATIVE, NONZERO, POSITIVE, WHOLE, Need
@@ -39,7 +46,9 @@ class Condition:
     @property
     def subject(self) -> str:
         """The same form can be two things to the kernel, under two integrals."""
-        return " ".join([tex(self.form), *(part.name for part, _ in self.tree.walk() if part.kind == "element")])
+        return " ".join(
+            [tex(self.form), *(part.name for part, _ in self.tree.walk() if part.kind == "element")]
+        )
 
 
 class Lowering:
@@ -56,17 +65,31 @@ class Lowering:
         self._is_plain_chance = not is_finite and has_one_measure(parts)
         self._is_random = self._is_quiet = False
         every = [part for each in parts for part in each.walk()]
-        self._has_logarithm = any(part.kind == "function" and part.name in ("ln", "log") for part in every)
-        counts = (p.args[:1] + p.args[2:] if p.kind in forms.SUMS[:4] else p.args * (p.kind in ("factorial", "binomial")) for p in every)
+        self._has_logarithm = any(
+            part.kind == "function" and part.name in ("ln", "log") for part in every
+        )
+        counts = (
+            p.args[:1] + p.args[2:]
+            if p.kind in forms.SUMS[:4]
+            else p.args * (p.kind in ("factorial", "binomial"))
+            for p in every
+        )
         whole = {forms.blurred(x) for group in counts for part in group for x in part.letters}
         signed = (p.args[1] for p in every if p.kind == "power" and p.args[0].kind == "negative")
         whole |= {x for exponent in signed for x in exponent.letters}
-        self._needs = needs.Needs(sizes.is_number, lambda x: forms.blurred(x) in whole, self.notation.is_constant)
+        self._needs = needs.Needs(
+            sizes.is_number, lambda x: forms.blurred(x) in whole, self.notation.is_constant
+        )
 
     def tree(self, form: Form, frames: Frames = ()) -> Node:
         """Raises `Inexpressible` if not even an unknown can stand for it."""
         if form.kind in (*forms.BINDERS, *forms.STATISTICS, "derivative", "call"):
-            before = dict(self.conditions), len(self.statistics), dict(self.atoms.random), self._is_random
+            before = (
+                dict(self.conditions),
+                len(self.statistics),
+                dict(self.atoms.random),
+                self._is_random,
+            )
             try:
                 return self._operator(form, frames)
             except Inexpressible:
@@ -86,7 +109,9 @@ class Lowering:
             return node(kind, name=form.name)
         if kind == "dots":
             raise Inexpressible
-        is_of_number = bool(args) and kind not in ("text", "matrix", "cases") and self.sizes.is_number(args[0])
+        is_of_number = (
+            bool(args) and kind not in ("text", "matrix", "cases") and self.sizes.is_number(args[0])
+        )
         if kind in _OF_MATRICES and is_of_number:
             return self.tree(args[0], frames)
         if kind == "inner" and is_of_number:
@@ -95,12 +120,18 @@ class Lowering:
             kind = "absolute" if is_of_number else "det"
         elif kind == "power" and not is_of_number and not needs.is_whole_number(args[1]):
             return self.atoms.of(form, frames, self._is_random)
-        elif kind == "entry" and not is_of_number and all(a.is_plain or a.kind == "number" for a in args[1:]):
+        elif (
+            kind == "entry"
+            and not is_of_number
+            and all(a.is_plain or a.kind == "number" for a in args[1:])
+        ):
             indices = [self.tree(index, frames) for index in args[1:]]
             self.atoms.names.indices |= {index.name for index in indices if index.kind == "letter"}
             index = node("pair", *indices) if indices[1:] else indices[0]
             return node(kind, self.tree(args[0], frames), index, written=tex(form))
-        elif kind not in (*_ALIKE, *_OF_MATRICES, "inner") and not (kind == "norm" and form.name in _NORMS):
+        elif kind not in (*_ALIKE, *_OF_MATRICES, "inner") and not (
+            kind == "norm" and form.name in _NORMS
+        ):
             return self.atoms.of(form, frames, self._is_random)
         parts = [self.tree(arg, frames) for arg in args]
         return node(kind, *parts, name=form.name if kind != "det" else "", written=tex(form))
@@ -113,7 +144,9 @@ class Lowering:
             self.atoms.names.numbers.add(form.name)
             return letter(form.name)
         if self.sizes.is_special(form):
-            rows, columns = (letter(self.atoms.size(s)) for s in self.sizes.resolved(self.sizes.of(form)))
+            rows, columns = (
+                letter(self.atoms.size(s)) for s in self.sizes.resolved(self.sizes.of(form))
+            )
             if rows.name == columns.name == "1":
                 return letter("0" if form.name == ZEROS else "1")
             if form.name == ZEROS:
@@ -123,7 +156,9 @@ class Lowering:
 
     def _ones(self, rows: Node, columns: Node) -> Node:
         parts = [node("ones", rows)] * (rows.name != "1")
-        return node("times", *parts, *[node("transpose", node("ones", columns))] * (columns.name != "1"))
+        return node(
+            "times", *parts, *[node("transpose", node("ones", columns))] * (columns.name != "1")
+        )
 
     # Operators.
 
@@ -154,10 +189,20 @@ class Lowering:
             self._require([(forms.minus(ends[1], ends[0]), POSITIVE)], frames, is_optional=True)
         name = tex(variable)
         self.atoms.names.numbers.add(name)
-        frame = Frame("index" if kind in forms.SUMS else "real", frozenset([variable]), (name,), "at" * (kind == "at"), tuple(ends))
+        frame = Frame(
+            "index" if kind in forms.SUMS else "real",
+            frozenset([variable]),
+            (name,),
+            "at" * (kind == "at"),
+            tuple(ends),
+        )
         inside = self.tree(body, (*frames, frame))
         if kind == "product":
-            self._require([(body, POSITIVE)], (*frames, frame), is_optional=not (frames or self._has_logarithm))
+            self._require(
+                [(body, POSITIVE)],
+                (*frames, frame),
+                is_optional=not (frames or self._has_logarithm),
+            )
         sides = [node("number", name=form.name)] * (kind == "limit")
         return node(kind, inside, *bounds, *sides, name=name, written=tex(form))
 
@@ -167,7 +212,9 @@ class Lowering:
         is_fixed = by.kind not in ("letter", "element") or by.name in self.atoms.random
         if is_fixed or body.has("integral over", "sum over", *forms.STATISTICS):
             raise Inexpressible  # whether it may go inside is not the kernel's to say
-        if self.is_finite and (body.has("integral") or any(p.args[3:] == (forms.INFINITY,) for p in body.walk())):
+        if self.is_finite and (
+            body.has("integral") or any(p.args[3:] == (forms.INFINITY,) for p in body.walk())
+        ):
             raise Inexpressible
         if not (self.sizes.is_number(body) or body.kind == "derivative"):
             raise Inexpressible
@@ -182,16 +229,26 @@ class Lowering:
             self.implicit.append(Hypothesis(r"\ge", (count, letter("1")), ""))
         return count
 
-    def _frame(self, variables: Iterable[Form], region: str, about: Sequence[Form], frames: Frames) -> Frame:
+    def _frame(
+        self, variables: Iterable[Form], region: str, about: Sequence[Form], frames: Frames
+    ) -> Frame:
         """Its points change with whatever its region does."""
         letters = frozenset().union(*map(self.dependence.letters, about))
-        outer = [frame for frame in frames if any(x.stem == y.stem for x in frame.variables for y in letters - set(variables))]
-        if any(frame.kind == "real" for frame in outer) or not letters.isdisjoint(self.atoms.varied - set(variables)):
+        outer = [
+            frame
+            for frame in frames
+            if any(x.stem == y.stem for x in frame.variables for y in letters - set(variables))
+        ]
+        if any(frame.kind == "real" for frame in outer) or not letters.isdisjoint(
+            self.atoms.varied - set(variables)
+        ):
             raise Inexpressible
         own = "j" + "'" * (len(frames) + 1)
         self.atoms.names.numbers.add(own)
         indices = (*(index for frame in outer for index in frame.indices), own)
-        return Frame("point", frozenset(variables), tuple(dict.fromkeys(indices)), region, tuple(about))
+        return Frame(
+            "point", frozenset(variables), tuple(dict.fromkeys(indices)), region, tuple(about)
+        )
 
     def _over_points(self, form: Form, frames: Frames) -> Node:
         variable, body, *ends = form.args
@@ -213,7 +270,14 @@ class Lowering:
                     self._assume(gap, inner)
         self.stand_ins[form] = None
         kind = "product" if form.kind == "product over" else "sum"
-        return node(kind, inside, letter("1"), self._count(region), name=frame.indices[-1], written=tex(form))
+        return node(
+            kind,
+            inside,
+            letter("1"),
+            self._count(region),
+            name=frame.indices[-1],
+            written=tex(form),
+        )
 
     def _assume(self, positive: Form, frames: Frames) -> None:
         tree = self.tree(positive, self.atoms.universal(frames))
@@ -225,13 +289,19 @@ class Lowering:
         """As the average over any number of equally likely outcomes."""
         *args, measure = form.args
         if form.kind != "expectation":
-            first, second = (forms.minus(a, Form("expectation", (a, measure))) for a in (args[0], args[-1]))
+            first, second = (
+                forms.minus(a, Form("expectation", (a, measure))) for a in (args[0], args[-1])
+            )
             second = second if self.sizes.is_number(second) else Form("transpose", (second,))
             return self._mean(Form("expectation", (forms.times(first, second), measure)), frames)
         variables = self.dependence.averaged_over(form)
-        frame = self._frame(variables, f"E {measure.name}", [measure] * (measure != NOTHING), frames)
+        frame = self._frame(
+            variables, f"E {measure.name}", [measure] * (measure != NOTHING), frames
+        )
         count = self._count(frame.region)
-        total = node("sum", self.tree(args[0], (*frames, frame)), letter("1"), count, name=frame.indices[-1])
+        total = node(
+            "sum", self.tree(args[0], (*frames, frame)), letter("1"), count, name=frame.indices[-1]
+        )
         self.stand_ins[form] = None
         return node("quotient", total, count, written=tex(form))
 
@@ -250,8 +320,13 @@ class Lowering:
         event = call.args[1]
         signs = event.name.split()
         is_plain = forms.is_probability(call) and not call.args[2:] and not call.args[0].args
-        is_plain &= event.kind == "relation" and self._is_plain_chance and not event.has("call", "text")
-        if not (is_plain and (signs == ["="] or {*signs} <= {"<", ">", r"\le", r"\ge"} and not signs[2:])):
+        is_plain &= (
+            event.kind == "relation" and self._is_plain_chance and not event.has("call", "text")
+        )
+        if not (
+            is_plain
+            and (signs == ["="] or {*signs} <= {"<", ">", r"\le", r"\ge"} and not signs[2:])
+        ):
             raise Inexpressible
         if not all(map(self.sizes.is_number, event.args)) or any(f.kind == "point" for f in frames):
             raise Inexpressible
@@ -281,7 +356,10 @@ class Lowering:
     def _add(self, form: Form, sign: str, frames: Frames, is_optional: bool) -> None:
         """No condition may narrow a range that the text gives."""
         bare = set(_bare(form))
-        frame = next((f for f in reversed(frames) if not f.variables.isdisjoint(bare) and _has_a_range(f)), None)
+        frame = next(
+            (f for f in reversed(frames) if not f.variables.isdisjoint(bare) and _has_a_range(f)),
+            None,
+        )
         if frame is None:
             with suppress(Inexpressible):
                 self._is_quiet = True
@@ -293,7 +371,9 @@ class Lowering:
         elif frame.region == "at" or (frame.kind == "index" and sign not in (WHOLE, NONZERO)):
             ends = (end for end in frame.ends if not forms.is_infinite(end))
             at_ends = (forms.substituted(form, dict.fromkeys(frame.variables, end)) for end in ends)
-            self._require(((end, sign) for end in at_ends), frames[: frames.index(frame)], is_optional)
+            self._require(
+                ((end, sign) for end in at_ends), frames[: frames.index(frame)], is_optional
+            )
         elif sign in (POSITIVE, NONNEGATIVE) and form.kind in ("times", "quotient", "plus"):
             self._require(((a, sign) for a in form.args if a.kind != "negative"), frames, True)
 
@@ -314,5 +394,8 @@ def _bare(form: Form) -> Iterable[Form]:
 
 def _are_in_order(ends: Sequence[Form]) -> bool:
     low, high = ends[0], ends[-1]
-    is_from_below = low in (ZERO, forms.negative(forms.INFINITY)) and high.kind in ("number", "infinity")
+    is_from_below = low in (ZERO, forms.negative(forms.INFINITY)) and high.kind in (
+        "number",
+        "infinity",
+    )
     return not ends[1:] or is_from_below or (low, high) == (ONE, forms.INFINITY)

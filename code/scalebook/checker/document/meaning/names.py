@@ -97,7 +97,10 @@ class NameReader(Cursor, ABC):
         if is_change and self.at_name():
             stem, scripts = self._stem()
             return rf"\mathrm{{{token.text} {stem}}}", scripts
-        return rf"\mathbf{{{token.text}}}" if token.font == "bold" and token.is_letter else token.text, []
+        return (
+            rf"\mathbf{{{token.text}}}" if token.font == "bold" and token.is_letter else token.text,
+            [],
+        )
 
     def _whole_subscript(self) -> list[Token]:
         """People type x_max and x_10, and TeX would lower only their first symbols."""
@@ -131,7 +134,9 @@ class NameReader(Cursor, ABC):
         if len(script) == 1 and script[0].is_word or "".join(texts) in LABELS:
             return self.text(script)
         is_bracketed = texts[:1] in (["("], ["["]) and group_end(script, 0) == len(script)
-        is_count = len(script) == 3 or (texts[1:2] in (["t"], ["k"], ["l"], ["i"]) and len(script) == 5)
+        is_count = len(script) == 3 or (
+            texts[1:2] in (["t"], ["k"], ["l"], ["i"]) and len(script) == 5
+        )
         if is_bracketed and is_count and stem != "e":
             return self.formula_or_text(script[1:-1])
         return None

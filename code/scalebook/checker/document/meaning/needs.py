@@ -89,7 +89,11 @@ class Needs:
         elif kind == "absolute" and self.is_number(args[0]):
             yield from self.split(args[0], NONZERO) if sign != NONNEGATIVE else ()
         elif kind == "power":
-            is_even = is_whole_number(args[1]) and args[1].kind == "number" and args[1].name[-1] in "02468"
+            is_even = (
+                is_whole_number(args[1])
+                and args[1].kind == "number"
+                and args[1].name[-1] in "02468"
+            )
             if not (is_even and sign == NONNEGATIVE):
                 yield from self.split(args[0], NONZERO if is_even else sign)
         elif kind in ("times", "quotient") and all(map(self.is_number, args)):
@@ -108,9 +112,15 @@ class Needs:
 
     def _is_usually_positive(self, form: Form) -> bool:
         if form.kind == "name":
-            return form.stem in SCALES or form.is_word or self.is_constant(form) or self.is_whole(form)
+            return (
+                form.stem in SCALES or form.is_word or self.is_constant(form) or self.is_whole(form)
+            )
         if form.kind == "power":
-            return not is_whole_number(form.args[1]) or form.args[1] == forms.TWO or self._is_usually_positive(form.args[0])
+            return (
+                not is_whole_number(form.args[1])
+                or form.args[1] == forms.TWO
+                or self._is_usually_positive(form.args[0])
+            )
         kinds = (*_NEVER_NEGATIVE, "number", "call", "absolute", "det", "root", "product", "text")
         return form.kind in kinds or form.name == "exp"
 

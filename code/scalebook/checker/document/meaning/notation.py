@@ -25,7 +25,11 @@ def uses_matrices(tokens: Sequence[Token]) -> bool:
             return True
         script = "".join(text for text in texts[at + 1 : at + 6] if text not in ("{", "}"))
         is_capital = token.is_letter and token.text.lstrip("\\")[0].isupper()
-        is_turned = script.startswith("^T") and (token.is_letter or token.text in ")}") and at + 1 not in bounds
+        is_turned = (
+            script.startswith("^T")
+            and (token.is_letter or token.text in ")}")
+            and at + 1 not in bounds
+        )
         is_inverse = script.startswith("^-1") and texts[at + 6 : at + 7] not in (["("], ["["])
         is_primed = texts[at + 1] == "'" and texts[at + 2].isalpha() and texts[at + 2] == token.text
         if (is_turned and token.text != "e") or (is_capital and (is_inverse or is_primed)):
@@ -122,7 +126,12 @@ class Notation:
                 self._note_numbers(args)
             elif kind == "quotient":
                 self._note_numbers(args[1:])
-            elif kind == "power" and args[0].is_capital and args[1].kind == "negative" and not args[1].letters:
+            elif (
+                kind == "power"
+                and args[0].is_capital
+                and args[1].kind == "negative"
+                and not args[1].letters
+            ):
                 self.inverted |= {blurred(args[0])} if args[0].stem != "N" else set()
             elif kind == "power":
                 self._note_numbers(args if args[1] != forms.negative(forms.ONE) else ())
@@ -138,14 +147,20 @@ class Notation:
     def _note_numbers(self, parts: Iterable[Form]) -> None:
         for term in (term for part in parts for term in _terms(part)):
             factors = term.args if term.kind == "times" else (term,)
-            if not term.has("transpose") and not (term.args[1:] and any(f.is_capital for f in factors)):
+            if not term.has("transpose") and not (
+                term.args[1:] and any(f.is_capital for f in factors)
+            ):
                 self.numbers |= {blurred(f) for f in factors if f.kind == "name"}
 
     def _note_order(self, factors: Sequence[Form]) -> None:
         is_matrix = [any(x.is_capital for x in f.letters if x.stem not in "NK") for f in factors]
         for at, factor in enumerate(factors):
             if factor.kind == "name" and not factor.is_capital:
-                if any(is_matrix[at + 1 : at + 2]) and factors[at + 1].kind != "transpose" or not at:
+                if (
+                    any(is_matrix[at + 1 : at + 2])
+                    and factors[at + 1].kind != "transpose"
+                    or not at
+                ):
                     self.leading.add(blurred(factor))
                 elif at + 1 == len(factors) and is_matrix[at - 1]:
                     self.trailing.add(blurred(factor))

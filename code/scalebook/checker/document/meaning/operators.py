@@ -48,7 +48,9 @@ class OperatorReader(NameReader):
     def _variable(self, tokens: list[Token]) -> Form:
         variable = self.whole(tokens)
         if variable.kind != "name":
-            raise Unreadable(f"${tex(variable)}$ cannot be a variable; use a letter", tokens[0].start)
+            raise Unreadable(
+                f"${tex(variable)}$ cannot be a variable; use a letter", tokens[0].start
+            )
         return variable
 
     # Sums and products.
@@ -110,7 +112,9 @@ class OperatorReader(NameReader):
                 break
             factors.append(forms.over(forms.ONE, self.factor()) if is_divisor else self.factor())
             ends.append(self.position)
-        having = (n for n, each in enumerate(factors) if not each.letters.isdisjoint(indices or [each]))
+        having = (
+            n for n, each in enumerate(factors) if not each.letters.isdisjoint(indices or [each])
+        )
         last = max(having, default=0)
         if last + 1 < len(factors):
             first = self.tokens[: ends[0]][-1]
@@ -223,10 +227,14 @@ class OperatorReader(NameReader):
             variables = [variables[0].args[0]] * _order(variables[0].args[1], bottom[0])
         is_named = all((x.args[0] if x.kind == "power" else x).kind == "name" for x in variables)
         if len(variables) != order or not is_named:
-            raise Unreadable(r"write a derivative as \frac{d}{dx} or \frac{d^2}{dx^2}", bottom[0].start)
+            raise Unreadable(
+                r"write a derivative as \frac{d}{dx} or \frac{d^2}{dx^2}", bottom[0].start
+            )
         body = self.whole(top) if top else self.operand_of_derivative()
         if top and self.at("(") and self.peek(2).text == ")":
-            return Form("at", (variables[0], Form("derivative", (variables[0], body)), self.factor()))
+            return Form(
+                "at", (variables[0], Form("derivative", (variables[0], body)), self.factor())
+            )
         for variable in reversed(variables):
             body = Form("derivative", (variable, body), "total" * (bottom[0].text == "d"))
         return body
@@ -318,6 +326,8 @@ def _as_a_bound(bound: Form) -> Form:
     if bound.kind == "negative":
         return forms.negative(INFINITY) if parts[0] == INFINITY else INFINITY
     scales = [x for part in bound.args if not part.has("infinity") for x in part.walk()]
-    is_scaled = bound.kind == "times" or (bound.kind == "quotient" and bound.args[0].has("infinity"))
+    is_scaled = bound.kind == "times" or (
+        bound.kind == "quotient" and bound.args[0].has("infinity")
+    )
     is_scaled &= all(x.kind in ("number", "root", "times") or x.stem in SCALES for x in scales)
     return parts[0] if bound.kind == "plus" or is_scaled else bound

@@ -90,7 +90,12 @@ class Parser(OperatorReader):
         token, before = self.peek(), self.peek(-1)
         if token.is_number and before.is_number and self.peek(-2).text not in ("^", "_"):
             raise self.refuse(r"two numbers stand side by side; join them, or write \cdot")
-        if token.is_number and previous.kind == "name" and before.end == token.start and self.peek(1).text != "^":
+        if (
+            token.is_number
+            and previous.kind == "name"
+            and before.end == token.start
+            and self.peek(1).text != "^"
+        ):
             raise self.refuse(f"write ${tex(previous)}_{token.text}$, or the number first")
         factor = self.factor()
         if previous.kind == "number" and factor.kind == "quotient" and not factor.letters:
@@ -153,7 +158,9 @@ class Parser(OperatorReader):
     def _raised(self, base: Form, script: list[Token]) -> Form:
         written = "".join(token.text for token in script)
         is_scalar = base.kind == "number" or (base == forms.name("e") and not self.at_operand())
-        is_transpose = self.choices.has_matrices and "T" not in self.choices.numbers and not is_scalar
+        is_transpose = (
+            self.choices.has_matrices and "T" not in self.choices.numbers and not is_scalar
+        )
         if written.removeprefix("-") in (r"\top", *["T"] * is_transpose):
             turned = Form("transpose", (base,))
             return forms.power(turned, forms.negative(forms.ONE)) if written[0] == "-" else turned
@@ -175,7 +182,9 @@ class Parser(OperatorReader):
         if token.text == "0" and self.peek(1).text == "_" or token.text == "1" == self._lowered():
             self.take()
             self.take()
-            return forms.name(ONES if token.text == "1" else r"\mathbf{0}", self.text(self.script_tokens()))
+            return forms.name(
+                ONES if token.text == "1" else r"\mathbf{0}", self.text(self.script_tokens())
+            )
         if token.is_number:
             if len(token.text) > limits.MAX_DIGITS:
                 raise self.refuse(f"this number passes the limit of {limits.MAX_DIGITS:,} digits")
@@ -222,7 +231,9 @@ class Parser(OperatorReader):
                 start = self.position
                 top, bottom = self.argument_tokens(True), self.argument_tokens()
                 if any(token.text == "," for token in bottom):
-                    return self.text([self.peek(start - self.position - 1), *self.tokens[start : self.position]])
+                    return self.text(
+                        [self.peek(start - self.position - 1), *self.tokens[start : self.position]]
+                    )
                 return Form("binomial", (self.whole(top), self.whole(bottom)))
             case r"\sqrt":
                 degree = [self.whole(self.enclosed())] if self.at("[") else []
@@ -267,12 +278,16 @@ class Parser(OperatorReader):
         base = [self.whole(scripts["_"])] if "_" in scripts and command == r"\log" else []
         exponent = self.whole(scripts["^"]) if "^" in scripts else None
         if len(base) + bool(exponent) < len(scripts) or (exponent and exponent.kind != "number"):
-            raise self.refuse(rf"the script of {command} is unclear; write ({command} x)^{{-1}} for a power")
+            raise self.refuse(
+                rf"the script of {command} is unclear; write ({command} x)^{{-1}} for a power"
+            )
         argument = self._argument_of(command)
         if command in _OF_MATRICES:
             form = Form(_OF_MATRICES[command], (argument,))
         elif command in _RATIOS:
-            top, bottom = (Form("function", (argument,), f) if f else forms.ONE for f in _RATIOS[command])
+            top, bottom = (
+                Form("function", (argument,), f) if f else forms.ONE for f in _RATIOS[command]
+            )
             form = forms.over(top, bottom)
         else:
             form = Form("function", (argument, *base), command[1:])
@@ -283,9 +298,13 @@ class Parser(OperatorReader):
         if self.at(*BRACKETS):
             argument = self.whole(self.enclosed())
             if self.at("^", "!") and is_logarithm:
-                is_square = "2" in (self.peek(1).text, self.peek(2).text) and argument.kind == "name"
+                is_square = (
+                    "2" in (self.peek(1).text, self.peek(2).text) and argument.kind == "name"
+                )
                 argument = argument if is_square else self._postfixed(argument)
-            if command != r"\exp" and (self.at("^", "!") or self.peek(-1).text not in CLOSER_OF.values()):
+            if command != r"\exp" and (
+                self.at("^", "!") or self.peek(-1).text not in CLOSER_OF.values()
+            ):
                 self.choices.doubts.append(f"${command}$ acts on ${tex(argument)}$")
             return argument
         factors = [self.factor()]

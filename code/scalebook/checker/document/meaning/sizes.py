@@ -78,9 +78,14 @@ class Sizes:
         return first
 
     def declare(self, name: Form, rows: Form | None, columns: Form | None) -> None:
-        written = (tex(size) if size and size.kind in ("name", "number") else None for size in (rows, columns))
+        written = (
+            tex(size) if size and size.kind in ("name", "number") else None
+            for size in (rows, columns)
+        )
         shape = [size or next(self._serial) for size in written]
-        self.match(self._shapes.setdefault(blurred(name), (shape[0], shape[1])), (shape[0], shape[1]), name)
+        self.match(
+            self._shapes.setdefault(blurred(name), (shape[0], shape[1])), (shape[0], shape[1]), name
+        )
         self._matrices.add(blurred(name))
         self._declared |= {blurred(name)} if rows and columns else set()
 
@@ -93,8 +98,17 @@ class Sizes:
         """A random capital is a vector, unless the text calls it a matrix or uses it as one."""
         for name in sorted(names, key=tex):
             rows, columns = self.resolved(self.of(name))
-            others = {size for key, own in self._shapes.items() if key != blurred(name) for size in self.resolved(own)[:1]}
-            if isinstance(columns, int) and columns not in {rows, *others} and blurred(name) not in self._matrices:
+            others = {
+                size
+                for key, own in self._shapes.items()
+                if key != blurred(name)
+                for size in self.resolved(own)[:1]
+            }
+            if (
+                isinstance(columns, int)
+                and columns not in {rows, *others}
+                and blurred(name) not in self._matrices
+            ):
                 self._same[columns] = "1"
 
     def require_arrays(self, form: Form) -> None:
@@ -123,7 +137,9 @@ class Sizes:
         return form if form.kind in ("call", "text") else form.mapped(self.numbered)
 
     def is_special(self, name: Form) -> bool:
-        is_identity = name.name in ("I", r"\mathbf{I}") and blurred(name) not in self.notation.numbers
+        is_identity = (
+            name.name in ("I", r"\mathbf{I}") and blurred(name) not in self.notation.numbers
+        )
         return self.notation.has_matrices and (is_identity or name.name in (ONES, ZEROS))
 
     def of(self, form: Form) -> Shape:
@@ -170,7 +186,9 @@ class Sizes:
             case "cases":
                 return self.alike(*(row.args[0] for row in args))
             case _ if kind in forms.BINDERS:
-                self._sums.append((args[0], args[3] if args[2:3] == (forms.ONE,) else forms.INFINITY))
+                self._sums.append(
+                    (args[0], args[3] if args[2:3] == (forms.ONE,) else forms.INFINITY)
+                )
                 shape = self.of(args[1])
                 self._sums.pop()
                 return shape
@@ -186,7 +204,10 @@ class Sizes:
             if self.is_special(name):
                 self._shapes[key] = self._special(name)
             elif sort != "number":
-                self._shapes[key] = next(self._serial), "1" if sort == "vector" else next(self._serial)
+                self._shapes[key] = (
+                    next(self._serial),
+                    "1" if sort == "vector" else next(self._serial),
+                )
         if key not in self._shapes and (array := self.array_of(name)):
             for index, size in zip(name.args, self.of(array), strict=False):
                 end = dict(self._sums).get(index, forms.INFINITY)
@@ -219,7 +240,9 @@ class Sizes:
     def _unknown(self, form: Form) -> Shape:
         key = blurred(form)
         if form.kind == "matrix" and key not in self._shapes:
-            is_plain = not form.has("dots") and all(self.notation.sort_of(x) == "number" for x in form.letters)
+            is_plain = not form.has("dots") and all(
+                self.notation.sort_of(x) == "number" for x in form.letters
+            )
             if is_plain and not form.name:
                 return str(len(form.args)), str(len(form.args[0].args))
         elif key not in self._shapes and form.kind == "call":

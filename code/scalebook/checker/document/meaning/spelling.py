@@ -34,7 +34,9 @@ _PATTERNS = {
     "product over": r"\prod_{{{0} {2}}} {body}",
     "derivative": r"\frac{{\partial}}{{\partial {0}}} {body}",
 }
-_OF_STATISTICS = dict(zip(STATISTICS, ("E", r"\operatorname{Var}", r"\operatorname{Cov}"), strict=True))
+_OF_STATISTICS = dict(
+    zip(STATISTICS, ("E", r"\operatorname{Var}", r"\operatorname{Cov}"), strict=True)
+)
 
 
 @lru_cache(maxsize=20_000)

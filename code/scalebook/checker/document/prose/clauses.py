@@ -170,7 +170,7 @@ class _Cutter:
         if kind != "then" and clause.role == Role.MENTION and is_word and not clause.has_statement:
             return
         if self.default in (Role.GOAL, Role.MENTION):
-            role = self.default
+            role: Role = self.default
         elif kind == "then" or self.main.role == Role.CONSEQUENCE:
             role = Role.CONSEQUENCE
         else:

@@ -131,7 +131,9 @@ def _squared(scope: Scope, event: Term, other: Term) -> Iterator[Rewrite]:
             if equals.equal(scope, times(factor, event.args[0]), other.args[0]):
                 with suppress(NotShown):
                     scaled = equals.rewritten(scope, probability.same_event, event, factor)
-                    yield Rewrite(equals.linked(scope, event, scaled, equals.equated(scope, scaled, other)))
+                    yield Rewrite(
+                        equals.linked(scope, event, scaled, equals.equated(scope, scaled, other))
+                    )
 
 
 def _opposite_event(scope: Scope, event: Term, other: Term) -> Iterator[Rewrite]:
