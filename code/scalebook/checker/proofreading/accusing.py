@@ -8,8 +8,8 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from scalebook.checker.document.meaning import forms
+from scalebook.checker.document.meaning.conditions import Condition
 from scalebook.checker.document.meaning.forms import Form
-from scalebook.checker.document.meaning.lowering import Condition
 from scalebook.checker.document.meaning.needs import POSITIVE
 from scalebook.checker.document.meaning.spelling import tex
 from scalebook.checker.kernel.work import metered
@@ -53,7 +53,8 @@ def accused(claim: Claim, search: Search, doubt: str, failure: Outcome) -> Outco
         if not (fault := _counterexample(problem, suspect.conditions, search)):
             continue
         is_of_ranges = all(side.has(*forms.BINDERS) for side in version.claim.parts[:2])
-        own = own or "a range may be meant loosely" * ("has no value" in fault and is_of_ranges)
+        if not own and is_of_ranges and "has no value" in fault:
+            own = "a range may be meant loosely"
         message = f"is it wrong? As it was read, {fault}; but {own}" if own else fault
         verdict = Verdict.NOT_SHOWN if own else Verdict.REFUTED
         message = f"{message}. {repair}" if repair else message
@@ -70,10 +71,8 @@ def _suspects(version: Version, search: Search) -> Iterator[_Suspect]:
         if any(x.kind in (*forms.STATISTICS, "integral") for x in problem.lowering.atoms.unknowns):
             problem = search.pose(version, True)
         claim, lowering = problem.claim, problem.lowering
-        usual, conditions = (
-            _with_usual_sorts(problem),
-            [*problem.conditions, *_usual_signs(problem)],
-        )
+        usual = _with_usual_sorts(problem)
+        conditions = [*problem.conditions, *_usual_signs(problem)]
         sample = sampled(usual.derivation(conditions), usual.step)
         if not sample.holds:
             yield _Suspect(usual, conditions, sample)

@@ -21,6 +21,7 @@ _LAWS = {
     **dict.fromkeys(("Binomial", "Binom", "Bin", "B"), ("binomial", 2)),
     **dict.fromkeys(("Poisson", "Poiss", "Pois", "Poi", "Po"), ("poisson", 1)),
 }
+_KEEPING_DEGREE = ("plus", "negative", "sum", "transpose", "trace", "absolute")
 _MOST = 8
 
 
@@ -30,16 +31,13 @@ def law_of(subject: Form, written: Form) -> Form | None:
         return Form("law", (subject, *written.args), "exponential")
     if written.kind != "call" or written.has("text", "relation") or written.args[0].args:
         return None
-    name, parameters = (
-        written.args[0].name.partition("{")[2].rstrip("}") or written.args[0].name,
-        written.args[1:],
-    )
+    head, *parameters = written.args
+    name = head.name.partition("{")[2].rstrip("}") or head.name
     law, count = _LAWS.get(name, ("", 0))
     if len(parameters) != count or set(written.name) - set(", "):
         return None
-    return Form(
-        "law", (subject, *[forms.ONE] * (law == "binomial" and count == 1), *parameters), law
-    )
+    trials = [forms.ONE] if law == "binomial" and count == 1 else []
+    return Form("law", (subject, *trials, *parameters), law)
 
 
 def is_given_in_two_ways(law: Form) -> bool:
@@ -71,11 +69,13 @@ def hypotheses(fact: Form, text: str, lowering: Lowering) -> list[Hypothesis]:
     if fact.kind == "law":
         return _law(fact, variables[0], text, lowering)
     if len(subjects) == 1 and variables[0].kind == "element":
-        own_traits = ["independent terms", *["identical"] * (fact.name == "iid")]
+        own_traits = (
+            ["independent terms", "identical"] if fact.name == "iid" else ["independent terms"]
+        )
         return [Hypothesis("trait", (variables[0],), text, trait) for trait in own_traits]
     if any(x.kind != "letter" for x in variables) or len(subjects) == 1:
         raise Inexpressible
-    return [Hypothesis("trait", tuple(variables), text, "independent")] * bool(variables[1:])
+    return [Hypothesis("trait", tuple(variables), text, "independent")] if variables[1:] else []
 
 
 def _law(law: Form, variable: Node, text: str, lowering: Lowering) -> list[Hypothesis]:
@@ -89,9 +89,8 @@ def _law(law: Form, variable: Node, text: str, lowering: Lowering) -> list[Hypot
     if is_one_term or not (is_fixed and all(map(lowering.sizes.is_number, law.args))):
         raise Inexpressible
     trees = [shapes.number(lowering.tree(each), lowering.atoms.names) for each in parameters]
-    whole = [Hypothesis("whole", (trees[0],), text)] * (
-        law.name == "binomial" and trees[0].kind == "letter"
-    )
+    has_trials = law.name == "binomial" and trees[0].kind == "letter"
+    whole = [Hypothesis("whole", (trees[0],), text)] if has_trials else []
     return [*whole, Hypothesis("law", (variable, *trees), text, law.name)]
 
 
@@ -113,15 +112,15 @@ def add_moments(lowering: Lowering, stated: list[Hypothesis]) -> list[str]:
                 is_new = True
             for name in own if degree <= _MOST else ():
                 orders[name] = max(orders[name], degree)
-                given[name] = max(given[name], degree * is_given)
+                given[name] = max(given[name], degree if is_given else 0)
     for name, tree in random.items():
         variable = replace(tree, args=(letter("i"),)) if tree.kind == "element" else tree
         names.indices.add("i")
         if name not in named:
-            order = (letter(str(orders[name])),) * bool(orders[name])
+            order = (letter(str(orders[name])),) if orders[name] else ()
             stated.append(Hypothesis("moment" if order else "random", (variable, *order), ""))
             is_new |= orders[name] > given[name]
-    return ["each expectation exists"] * is_new
+    return ["each expectation exists"] if is_new else []
 
 
 def _degree(tree: Node, random: set[str]) -> int:
@@ -131,14 +130,7 @@ def _degree(tree: Node, random: set[str]) -> int:
     if tree.kind in ("expectation", "variance", "covariance", "probability"):
         return 0
     degrees = [_degree(arg, random) for arg in tree.args]
-    if not any(degrees) or tree.kind in (
-        "plus",
-        "negative",
-        "sum",
-        "transpose",
-        "trace",
-        "absolute",
-    ):
+    if not any(degrees) or tree.kind in _KEEPING_DEGREE:
         return max(degrees, default=0)
     if tree.kind in ("times", "inner") or (tree.kind == "quotient" and not degrees[1]):
         return sum(degrees)

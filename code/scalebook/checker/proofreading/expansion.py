@@ -88,7 +88,8 @@ class Expansion:
             return None
         self.used[fact] = None
         for guard in (forms.substituted(guard, values) for guard in definition.guards):
-            self.guards |= {guard: None} if guard.letters.isdisjoint(running) else {}
+            if guard.letters.isdisjoint(running):
+                self.guards |= {guard: None}
         return forms.substituted(value, values)
 
     def _derived(

@@ -130,10 +130,12 @@ class Context:
                     definition.subject, each, definition.parameters, values := dict[Form, Form]()
                 ):
                     body = forms.substituted(definition.values[0].form, values)
-                    own |= set() if definition.is_a_model else free_of_chance(body)
+                    if not definition.is_a_model:
+                        own |= free_of_chance(body)
                     break
             for definition in self.definitions(("call", each.name)) if each.kind == "name" else ():
-                own |= definition.subject.letters if definition.subject.args[0] == each else set()
+                if definition.subject.args[0] == each:
+                    own |= definition.subject.letters
             waiting += own - found
             found |= own
         return frozenset(found - {form})

@@ -4,20 +4,17 @@ from __future__ import annotations
 
 import math
 import operator
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable
+from dataclasses import replace
 from functools import reduce
-from random import Random
-from typing import Any
 
 from mpmath import fp
 
-from scalebook.checker.syntax.tree import Names, Node
+from scalebook.checker.proofreading.points import Place, Point, Value
+from scalebook.checker.syntax.tree import Node
 
-Value = Any  # a float, or one of mpmath's matrices
 OUTCOMES = 3
 _STEP, _MOST_TERMS, _SERIES_TERMS = 1e-4, 40, 60
-_RANGES = ((0.7, 2.4), (0.15, 0.85), (2.5, 6.0), (-2.0, -0.3))
 _FUNCTIONS: dict[str, Callable[[float], float]] = {
     **{name: getattr(math, name) for name in "exp sin cos tan sinh cosh tanh".split()},
     **{"ln": math.log, "log": math.log, "arctan": math.atan, "arcsin": math.asin},
@@ -27,50 +24,6 @@ _ORDERS = {"<": operator.lt, r"\le": operator.le, ">": operator.gt, r"\ge": oper
 
 class NoEstimate(Exception):
     """It is beyond this, or would take too long."""
-
-
-@dataclass
-class Point:
-    """Each letter's values follow from its name and from how often it has been drawn again."""
-
-    names: Names
-    whole: set[str]
-    random: set[str]
-    symmetric: set[str]
-    seed: int
-    draws: dict[str, int] = field(default_factory=dict)
-    fixed: dict[str, Value] = field(default_factory=dict)
-    _known: dict[tuple[object, ...], float] = field(default_factory=dict)
-
-    def number(self, name: str, *place: int) -> float:
-        draw = self.draws.get(name.rstrip("_"), 0)
-        if (key := (name, draw, *place)) not in self._known:
-            chance = Random(f"{self.seed} {key}")
-            if name in self.whole:
-                value = float(
-                    chance.randint(2, 3 + (self.seed and not place))
-                    if not draw
-                    else chance.randint(1, min(3 + draw // 3, 7))
-                )
-            else:
-                kind = (
-                    draw
-                    if draw < 2
-                    else Random(f"{self.seed} {name} {draw}").choice((0, 0, 1, 1, 1, 2, 3))
-                )
-                value = chance.uniform(*_RANGES[kind])
-            self._known[key] = value
-        return self._known[key]
-
-
-@dataclass(frozen=True)
-class Place:
-    bound: Mapping[str, Value] = field(default_factory=dict)
-    outcome: int = 0
-    nudges: tuple[tuple[str, tuple[int, ...], float], ...] = ()
-
-    def binding(self, name: str, value: Value) -> Place:
-        return Place({**self.bound, name: value}, self.outcome, self.nudges)
 
 
 def is_matrix(value: Value) -> bool:
@@ -117,7 +70,8 @@ class Estimate:
     def _cell(self, name: str, indices: tuple[int, ...], place: Place) -> float:
         point = self.point
         at = tuple(sorted(indices)) if name in point.symmetric else indices
-        value = point.number(name, *at, *[place.outcome] * (name in point.random))
+        outcome = (place.outcome,) if name in point.random else ()
+        value = point.number(name, *at, *outcome)
         if name in self.names.shapes and len(indices) == 2 and not name.endswith("_"):
             value = value / 3 + 2 * (indices[0] == indices[1])  # so that it is well conditioned
         return value + sum(
@@ -128,12 +82,11 @@ class Estimate:
         self.left -= 20
         rows, columns = (range(1, self._size(size) + 1) for size in self.names.shapes[name])
         is_column = self.names.shapes[name][1] == "1"
-        return fp.matrix(
-            [
-                [self._cell(name, (*first, i, *[j] * (not is_column)), place) for j in columns]
-                for i in rows
-            ]
-        )
+
+        def cell(i: int, j: int) -> float:
+            return self._cell(name, (*first, i) if is_column else (*first, i, j), place)
+
+        return fp.matrix([[cell(i, j) for j in columns] for i in rows])
 
     def _letter(self, node: Node, place: Place) -> Value:
         name = node.name
@@ -171,11 +124,8 @@ class Estimate:
         while call.kind == "prime":
             call, order = call.args[0], order + 1
         rate = self.point.number(call.name, 1)
-        return (
-            rate**order
-            * math.sin(rate * self.of(call.args[0], place) + 1 + order * math.pi / 2)
-            / 2
-        )
+        angle = rate * self.of(call.args[0], place) + 1 + order * math.pi / 2
+        return rate**order * math.sin(angle) / 2
 
     # Arithmetic.
 
@@ -337,9 +287,8 @@ class Estimate:
     def _variance(self, node: Node, place: Place) -> Value:
         first, second = (self._outcomes(node.args[at], place) for at in (0, -1))
         second = [value.T if is_matrix(value) else value for value in second]
-        return _mean([a * b for a, b in zip(first, second, strict=True)]) - _mean(first) * _mean(
-            second
-        )
+        products = [a * b for a, b in zip(first, second, strict=True)]
+        return _mean(products) - _mean(first) * _mean(second)
 
     _covariance = _variance
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from scalebook.checker.document.chains import Link
-from scalebook.checker.document.meaning.forms import ZERO, Form, relation
+from scalebook.checker.document.meaning.forms import INEQUALITIES, ZERO, Form, relation
 from scalebook.checker.document.meaning.spelling import tex
 from scalebook.checker.document.passages import Formula, Role
 from scalebook.checker.proofreading.outcomes import Outcome
@@ -16,7 +16,7 @@ from scalebook.checker.report.verdicts import StepReport, Verdict
 from scalebook.checker.syntax.document import Source
 from scalebook.checker.syntax.remarks import is_aside
 
-ORDERS = ("<", ">", r"\le", r"\ge", r"\ne", r"\succ", r"\succeq")
+ORDERS = (*INEQUALITIES, r"\ne", r"\succ", r"\succeq")
 CHECKED = ("=", r"\approx", *ORDERS)
 GIVING = (Role.INTRODUCED, Role.CONDITION, Role.QUOTED, Role.SUBSTITUTION, Role.EQUATION)
 _ROUNDED = re.compile(r"\b(?:s\.?f|d\.?p|sig|decimal|round)", re.IGNORECASE)

@@ -8,14 +8,16 @@ from dataclasses import dataclass, field, replace
 
 from scalebook.checker.document.meaning import forms
 from scalebook.checker.document.meaning.atoms import Inexpressible, letter, node
+from scalebook.checker.document.meaning.conditions import Condition
 from scalebook.checker.document.meaning.forms import Form
 from scalebook.checker.document.meaning.frames import Ties
-from scalebook.checker.document.meaning.lowering import Condition, Lowering
+from scalebook.checker.document.meaning.lowering import Lowering
 from scalebook.checker.document.meaning.needs import NONZERO, POSITIVE, SCALES, WHOLE
 from scalebook.checker.document.meaning.sizes import Misfit, Sizes
 from scalebook.checker.document.meaning.spelling import tex
 from scalebook.checker.proofreading import chance
 from scalebook.checker.proofreading.facts import Fact
+from scalebook.checker.proofreading.sorts import add_sorts
 from scalebook.checker.report import reading
 from scalebook.checker.syntax import shapes, traits
 from scalebook.checker.syntax.errors import Unreadable
@@ -52,7 +54,7 @@ class Problem:
     @property
     def conditions(self) -> list[Condition]:
         """Without those that a stronger one on the same form implies."""
-        every = [each for each in self.lowering.conditions.values() if each.sign != WHOLE]
+        every = [each for each in self.lowering.conditions.found.values() if each.sign != WHOLE]
         positive = {
             each.subject for each in every if each.sign == POSITIVE and not each.is_optional
         }
@@ -60,21 +62,14 @@ class Problem:
 
     @property
     def readings(self) -> list[str]:
-        atoms, dependence = self.lowering.atoms, self.lowering.dependence
-        averaged = (
-            p for side in self.claim.parts for p in side.walk() if p.kind in forms.STATISTICS
-        )
-        fixed = {
-            x
-            for p in averaged
-            for x in p.letters - dependence.averaged_over(p) - p.args[-1].letters
-        }
-        fixed = {
-            x
-            for x in fixed - self.lowering.notation.indices
-            if x.name not in self.lowering.notation.constants
-            and not self.lowering.notation.is_constant(x)
-        }
+        atoms, notation = self.lowering.atoms, self.lowering.notation
+        outside: set[Form] = set()
+        for mean in _statistics(self.claim.parts):
+            averaged = self.lowering.dependence.averaged_over(mean)
+            outside |= mean.letters - averaged - mean.args[-1].letters - notation.indices
+        fixed = [
+            x for x in outside if not (x.name in notation.constants or notation.is_constant(x))
+        ]
         notes = [f"${tex(x)}$ is not random" for x in sorted(fixed, key=tex)]
         return notes + [
             f"nothing is assumed of ${tex(form)}$"
@@ -87,13 +82,12 @@ class Problem:
         atoms = self.lowering.atoms
         found = []
         for name in sorted(atoms.names.declared - {tex(form) for form in atoms.unknowns}):
-            shape, chance = atoms.names.shapes.get(name), "random " * (name in atoms.random)
-            kind = (
-                f"{'×'.join(shape)} {chance}{'vector' if shape[1] == '1' else 'matrix'}"
-                if shape
-                else f"{chance}number"
-            )
-            found += [(reading.spelled(name), kind)] * ("vphantom" not in name)
+            random = "random " if name in atoms.random else ""
+            kind = f"{random}number"
+            if shape := atoms.names.shapes.get(name):
+                kind = f"{'×'.join(shape)} {random}{'vector' if shape[1] == '1' else 'matrix'}"
+            if "vphantom" not in name:
+                found.append((reading.spelled(name), kind))
         return found
 
     def derivation(self, conditions: Sequence[Condition] = ()) -> Derivation:
@@ -130,9 +124,7 @@ def posed(
         for premise in premises:
             sizes.alike(*premise.args)
         sizes.require_arrays(forms.plus(left, right))
-        for part in (
-            p for side in (left, right) for p in side.walk() if p.kind in forms.STATISTICS
-        ):
+        for part in _statistics((left, right)):
             sizes.make_columns(
                 x for x in part.letters if x.name in sizes.notation.random | sizes.notation.averaged
             )
@@ -150,13 +142,18 @@ def posed(
         ranges = _ranges(problem)
         for fact, form in fitting:
             _add(fact, form, problem, ranges)
-        _add_sorts(problem)
+        sorts = add_sorts(claim.parts, lowering, problem.stated)
+        problem.unstated = list(dict.fromkeys([*problem.unstated, *sorts]))
         step = shapes.fitted(step, problem.derivation())
         step = replace(
             step, ranges=tuple({(h.kind, h.tex): h for h in (*step.ranges, *ranges)}.values())
         )
         problem.step = replace(step, cases=((tuple(assumed), step),)) if assumed else step
         return problem
+
+
+def _statistics(sides: Sequence[Form]) -> Iterator[Form]:
+    return (part for side in sides for part in side.walk() if part.kind in forms.STATISTICS)
 
 
 def _fitting(facts: Sequence[Fact], sizes: Sizes) -> Iterator[tuple[Fact, Form]]:
@@ -190,19 +187,19 @@ def _add(fact: Fact, form: Form, problem: Problem, ranges: list[Hypothesis]) -> 
         if form.kind == "relation":
             found = _stated(form, text, problem, not is_of_an_index and form.name != "=")
         elif form.name == WHOLE:
-            found = [Hypothesis("whole", (lowering.generally(form.args[0]),), text)] * (
-                not is_of_an_index
-            )
+            whole = Hypothesis("whole", (lowering.generally(form.args[0]),), text)
+            found = [] if is_of_an_index else [whole]
         elif form.name in traits.OF_FUNCTIONS:
             name = f"{{{tex(form.args[0])}}}"
-            own = traits.OF_FUNCTIONS[form.name] * (name in lowering.atoms.names.unknown)
+            own = traits.OF_FUNCTIONS[form.name] if name in lowering.atoms.names.unknown else ()
             found = [Hypothesis("trait", (node("letter", name=name),), text, each) for each in own]
         else:
             found = chance.hypotheses(form, text, lowering)
     except (Inexpressible, Unreadable, Misfit):
         problem.unused.append(fact)
         return
-    problem.sources |= {text: fact} if found else {}
+    if found:
+        problem.sources[text] = fact
     (ranges if is_of_an_index and form.kind == "relation" else problem.stated).extend(found)
 
 
@@ -212,20 +209,17 @@ def _suggest_signs(problem: Problem) -> None:
     has_roots = any(p.kind == "power" and p.args[1].kind != "number" for p in every)
     if has_roots or claim.sign != "=" or any(side.has(*_SIGNED) for side in claim.parts):
         for name in sorted(frozenset().union(*(side.letters for side in claim.parts)), key=tex):
-            is_scale = (name.stem in SCALES or name in lowering.notation.parameters) and tex(
-                name
-            ) in lowering.atoms.names.numbers
-            if (
-                is_scale
-                and tex(name) not in lowering.atoms.random
-                and (claim.sign == "=" or name not in claim.parts)
-            ):
+            is_scale = name.stem in SCALES or name in lowering.notation.parameters
+            is_number = tex(name) in lowering.atoms.names.numbers
+            is_random = tex(name) in lowering.atoms.random
+            is_in_question = claim.sign != "=" and name in claim.parts
+            if is_scale and is_number and not (is_random or is_in_question):
                 lowering.suggest(name)
 
 
 def _ranges(problem: Problem) -> list[Hypothesis]:
     """Beside a sum over j, the i of x_i is one of those j."""
-    sides, lowering = problem.claim.parts, problem.lowering
+    sides = problem.claim.parts
     every = [part for side in sides for part in side.walk()]
     found: dict[Form, tuple[Form, ...]] = {}
     for index in sorted(
@@ -236,13 +230,9 @@ def _ranges(problem: Problem) -> list[Hypothesis]:
             summed = {
                 p.name for p in total.args[1].walk() if p.kind == "name" and total.args[0] in p.args
             }
-            if (
-                own & summed
-                and not total.args[2].letters
-                and total.args[3].kind in ("name", "number")
-                and not total.args[3].args
-                and total.args[3] != index
-            ):
+            low, high = total.args[2:]
+            ends_plainly = high.kind in ("name", "number") and not high.args and high != index
+            if own & summed and not low.letters and ends_plainly:
                 found.setdefault(index, total.args[2:])
     ranges = []
     for index, (low, high) in found.items():
@@ -251,61 +241,3 @@ def _ranges(problem: Problem) -> list[Hypothesis]:
         ranges += _stated(forms.relation(low, r"\le", index), text + " ", problem)
         ranges += _stated(forms.relation(index, r"\le", high), text, problem)
     return ranges
-
-
-def _add_sorts(problem: Problem) -> None:
-    """Whole numbers, sizes, moments and derivatives are conditions that no proof is searched for."""
-    lowering, stated = problem.lowering, problem.stated
-    names = lowering.atoms.names
-    known = {h.args[0].name for h in stated if h.kind == "whole"}
-    for each in [c for c in lowering.conditions.values() if c.sign == WHOLE]:
-        if each.tree.name not in known and each.tree.kind in ("letter", "element"):
-            known.add(each.tree.name)
-            every = (
-                replace(each.tree, args=(letter(r"i^{\forall}"),)) if each.tree.args else each.tree
-            )
-            names.indices.add(r"i^{\forall}")
-            stated.append(Hypothesis("whole", (every,), ""))
-            problem.unstated.append(f"${tex(each.form)}$ is a whole number")
-    stated += [Hypothesis("whole", (letter(x),), "") for x in sorted(lowering.atoms.whole_letters)]
-    for size in sorted(lowering.atoms.size_letters):
-        stated += [
-            Hypothesis("whole", (letter(size),), ""),
-            Hypothesis(r"\ge", (letter(size), letter("1")), ""),
-        ]
-    if any(
-        lowering.sizes.is_guessed(name) for side in problem.claim.parts for name in side.letters
-    ):
-        problem.unstated.append("the shapes of the vectors and matrices fit")
-    stated += lowering.implicit
-    problem.unstated += chance.add_moments(lowering, stated)
-    for form in lowering.stand_ins:
-        is_finite_sum = form.kind.endswith(" over") and form.kind != "integral over"
-        problem.unstated.append(
-            "each sum converges"
-            if is_finite_sum or form.kind == "sum"
-            else "each integral exists"
-            if form.kind in forms.INTEGRALS
-            else "each expectation exists"
-        )
-    smooth = {h.args[0].name for h in stated if h.law == "derivative 1"}
-    order = max(map(_order, problem.claim.parts))
-    for name in sorted(names.unknown):
-        trait = (
-            "differentiable"
-            if order < 2
-            else "twice continuously differentiable"
-            if order == 2
-            else "smooth"
-        )
-        stated += [
-            Hypothesis("trait", (node("letter", name=name),), "", t)
-            for t in traits.OF_FUNCTIONS[trait]
-        ]
-        problem.unstated += [f"${name}$ is {trait}"] * (name not in smooth or order > 1)
-    problem.unstated = list(dict.fromkeys(problem.unstated))
-
-
-def _order(form: Form) -> int:
-    own = form.args[0].name.count("'") if form.kind == "call" else int(form.kind == "derivative")
-    return own + max(map(_order, form.args), default=0)

@@ -8,8 +8,8 @@ from dataclasses import dataclass, field, replace
 
 from scalebook.checker.document.meaning import forms
 from scalebook.checker.document.meaning.atoms import Inexpressible
+from scalebook.checker.document.meaning.conditions import Condition
 from scalebook.checker.document.meaning.forms import Form
-from scalebook.checker.document.meaning.lowering import Condition
 from scalebook.checker.document.meaning.sizes import Misfit, Sizes
 from scalebook.checker.kernel import terms, theory
 from scalebook.checker.kernel.meaning import Place
@@ -19,9 +19,9 @@ from scalebook.checker.kernel.work import NotShown, TooMuchWork, metered
 from scalebook.checker.proofreading import problems, sampling
 from scalebook.checker.proofreading.facts import Context
 from scalebook.checker.proofreading.outcomes import Outcome, not_shown
+from scalebook.checker.proofreading.parts import Part
 from scalebook.checker.proofreading.problems import Claim, Problem
 from scalebook.checker.proofreading.sampling import Sample
-from scalebook.checker.proofreading.statements import Part
 from scalebook.checker.proofreading.versions import Version, Versions
 from scalebook.checker.refute.examples import example
 from scalebook.checker.report.judging import Judge

@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 
 from scalebook.checker.document.meaning import forms
-from scalebook.checker.document.meaning.forms import Form
+from scalebook.checker.document.meaning.forms import INEQUALITIES, Form
 from scalebook.checker.proofreading import defining, saying
 from scalebook.checker.proofreading.facts import Context, Definition, Fact, Scope
 from scalebook.checker.proofreading.lines import CHECKED, ORDERS, Line
+from scalebook.checker.proofreading.parts import Part
 from scalebook.checker.proofreading.scoping import PASSING, Scopes
-from scalebook.checker.proofreading.statements import Part
 from scalebook.checker.report.verdicts import Taken
 
 
@@ -88,7 +88,7 @@ class Record:
         if sign == r"\sim" and line.right and subjects:
             said = [form for x in subjects for form in saying.distributed(x, line.right, self.part)]
             remark = line.link.remark.lower().replace(".", "")
-            return said + [Form("trait", tuple(subjects), "iid")] * ("iid" in remark)
+            return [*said, Form("trait", tuple(subjects), "iid")] if "iid" in remark else said
         if sign == r"\perp" and line.left and line.right and line.left.is_capital:
             return [Form("trait", (line.left, line.right), "independent")]
         if line.form and line.form.name in CHECKED and sign != r"\approx":
@@ -108,7 +108,7 @@ def _at_odds(form: Form, earlier: Form) -> Form | None:
 
 def _bound(form: Form) -> tuple[Form, bool, Fraction] | None:
     """The letter of x > 0, whether that bounds it from below, and the number."""
-    if form.kind != "relation" or form.name not in ("<", ">", r"\le", r"\ge"):
+    if form.kind != "relation" or form.name not in INEQUALITIES:
         return None
     is_greater = form.name in (">", r"\ge")
     for (letter, number), is_from_below in (

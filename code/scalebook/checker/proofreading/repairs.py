@@ -11,7 +11,8 @@ from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 
-from scalebook.checker.proofreading.floats import Estimate, Place, Value, is_matrix
+from scalebook.checker.proofreading.floats import Estimate, is_matrix
+from scalebook.checker.proofreading.points import Place, Value
 from scalebook.checker.proofreading.sampling import FAILURES, Sample, varies
 from scalebook.checker.syntax.tree import Node, Step
 

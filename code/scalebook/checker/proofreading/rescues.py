@@ -53,11 +53,8 @@ class Rescues:
         return name.name in self.search.mentioned - self.search.plain
 
     def _always(self, sample: Sample, is_at_an_edge: bool) -> Iterator[str]:
-        problem, only_left, only_right = (
-            self.problem,
-            self.left - self.right,
-            self.right - self.left,
-        )
+        problem = self.problem
+        only_left, only_right = self.left - self.right, self.right - self.left
         for fact in problem.unused:
             if _names([fact.form]) - _INDICES <= _names(self._parts):
                 yield f"what line {fact.line} says was not used"
@@ -101,11 +98,10 @@ class Rescues:
         lowering = self.problem.lowering
         for form in (*lowering.atoms.unknowns, *lowering.stand_ins):
             yield f"${tex(form)}$ may have properties that the checker does not know"
+        has_a_constant_side = not all(map(quantities, self._parts[:2]))
         for name in self.every:
             is_array = name in self.lone and not self.search.is_number(name)
-            is_given_a_value = not all(map(quantities, self._parts[:2])) and self._is_spoken_of(
-                name
-            )
+            is_given_a_value = has_a_constant_side and self._is_spoken_of(name)
             if not _is_plain(name) or is_array or (is_given_a_value and not self.claim.premises):
                 yield f"${tex(name)}$ may stand for something"
         statistics = [form for form, _ in lowering.statistics]

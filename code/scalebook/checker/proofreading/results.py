@@ -41,7 +41,8 @@ def keep(run: Run, scope: Scope, record: Record) -> None:
         unstated=tuple(dict.fromkeys(text for _, outcome in sound for text in outcome.unstated)),
         rests_on=tuple(dict.fromkeys(each for f in used for each in f.assumptions)),
     )
-    record.labels |= {first.statement.chain.label} if is_whole else set()
+    if is_whole:
+        record.labels.add(first.statement.chain.label)
     _add(fact, first, record)
 
 
@@ -51,11 +52,8 @@ def _sound_start(run: Run) -> Run:
         is_in_a_margin |= bool(line.link.conditions) and not outcome.is_accepted
         is_to_be_solved = line.is_solved and not line.premise
         is_equation = line.form is not None and line.form.name == "="
-        if (
-            not (outcome.is_sound and line.is_sound and is_equation)
-            or is_in_a_margin
-            or is_to_be_solved
-        ):
+        is_sound = outcome.is_sound and line.is_sound
+        if not (is_sound and is_equation) or is_in_a_margin or is_to_be_solved:
             return run[:position]
     return run
 

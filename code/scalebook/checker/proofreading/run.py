@@ -16,10 +16,10 @@ from scalebook.checker.kernel.scope import Result
 from scalebook.checker.library import Citable, Library, room_to_work
 from scalebook.checker.proofreading.facts import Context
 from scalebook.checker.proofreading.following import Follower
+from scalebook.checker.proofreading.parts import Part
 from scalebook.checker.proofreading.proving import Search
 from scalebook.checker.proofreading.record import Record
 from scalebook.checker.proofreading.scoping import Scopes
-from scalebook.checker.proofreading.statements import Part
 from scalebook.checker.report.verdicts import DerivationReport, Report, StepReport, Taken, Verdict
 from scalebook.checker.syntax import limits
 from scalebook.checker.syntax.document import Source

@@ -9,19 +9,14 @@ from dataclasses import dataclass, replace
 from itertools import product
 from random import Random
 
-from scalebook.checker.proofreading.floats import (
-    Estimate,
-    NoEstimate,
-    Place,
-    Point,
-    is_matrix,
-    size_of,
-)
+from scalebook.checker.document.meaning.forms import INEQUALITIES
+from scalebook.checker.proofreading.floats import Estimate, NoEstimate, is_matrix, size_of
+from scalebook.checker.proofreading.points import Place, Point
 from scalebook.checker.syntax.tree import RANDOM_KINDS, Derivation, Hypothesis, Node, Step
 
 NO_VALUE = (ArithmeticError, ValueError)
 FAILURES = (NoEstimate, TypeError, AttributeError, *NO_VALUE)
-_SIGNS = ("<", ">", r"\le", r"\ge", r"\ne")
+_SIGNS = (*INEQUALITIES, r"\ne")
 _DRAWS, _POINTS = 40, 2
 
 
@@ -79,7 +74,7 @@ def holds_if_symmetric(step: Step, sample: Sample) -> bool:
 
 
 def _point(derivation: Derivation, hypotheses: list[Hypothesis], seed: int) -> tuple[Point, bool]:
-    """The letters of a hypothesis that fails are drawn again. Raises `NoEstimate` if that never ends."""
+    """Draws again the letters of a hypothesis that fails. Raises `NoEstimate` if it gives up."""
     names = derivation.names
     whole = {h.args[0].name for h in hypotheses if h.kind == "whole"} | names.indices
     random = {names.array_of(h.args[0].name) for h in hypotheses if h.kind in RANDOM_KINDS}
@@ -134,10 +129,10 @@ def _inequalities(hypothesis: Hypothesis) -> Iterator[Hypothesis]:
         if hypothesis.law == "uniform":
             yield Hypothesis("<", parameters, "")
         else:
-            yield from (
-                Hypothesis(">", (x, zero), "") for x in parameters[hypothesis.law == "normal" :]
-            )
-        yield from [Hypothesis("<", (parameters[-1], one), "")] * (hypothesis.law == "binomial")
+            positive = parameters[1:] if hypothesis.law == "normal" else parameters
+            yield from (Hypothesis(">", (x, zero), "") for x in positive)
+        if hypothesis.law == "binomial":
+            yield Hypothesis("<", (parameters[-1], one), "")
 
 
 def _solve(equation: Hypothesis, point: Point) -> None:

@@ -11,7 +11,8 @@ from scalebook.checker.document.meaning.names import split
 from scalebook.checker.document.meaning.needs import WHOLE
 from scalebook.checker.document.passages import Description, Formula
 from scalebook.checker.proofreading import chance
-from scalebook.checker.proofreading.statements import Part, is_normal, shape_in
+from scalebook.checker.proofreading.parts import Part
+from scalebook.checker.proofreading.statements import is_normal, shape_in
 from scalebook.checker.syntax.tokens import Token
 
 _SIGNS = {"positive": ">", "nonnegative": r"\ge", "negative": "<", "nonzero": r"\ne", "scale": ">"}
@@ -68,12 +69,14 @@ def _of_one(subject: Form, trait: str, values: list[Form], part: Part) -> Iterat
             yield relation(subject, _SIGNS[trait], ZERO)
         case "integer" | "natural":
             yield Form("trait", (subject,), WHOLE)
-            yield from [relation(subject, r"\ge", ONE)] * (trait == "natural")
+            if trait == "natural":
+                yield relation(subject, r"\ge", ONE)
         case "probability":
             yield from (relation(ZERO, r"\le", subject), relation(subject, r"\le", ONE))
         case "symmetric" | "covariance matrix" | "diagonal":
             yield _symmetric(subject)
-            yield from [doubt(subject)] * (trait == "diagonal")
+            if trait == "diagonal":
+                yield doubt(subject)
         case "positive definite" | "positive semidefinite":
             yield _symmetric(subject)
             yield relation(subject, r"\succ" if trait == "positive definite" else r"\succeq", ZERO)
@@ -150,9 +153,8 @@ def member(subject: Form, tokens: Sequence[Token], part: Part) -> Iterator[Form]
         return
     if spelled in ("Z", "N", "N0", "N+", "Z+", "Z>0", "N>0", r"Z\ge0"):
         yield Form("trait", (subject,), WHOLE)
-        yield from [
-            relation(subject, ">" if spelled[-1] == "+" or ">" in spelled else r"\ge", ZERO)
-        ] * (spelled != "Z")
+        if spelled != "Z":
+            yield relation(subject, ">" if spelled[-1] == "+" or ">" in spelled else r"\ge", ZERO)
     elif spelled in ("R+", "R>0", "R++", r"R\ge0"):
         yield relation(
             subject, r"\ge" if r"\ge" in spelled or "_" in texts and spelled == "R+" else ">", ZERO

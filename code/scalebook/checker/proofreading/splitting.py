@@ -41,7 +41,8 @@ def claims(claim: Claim) -> list[Claim]:
         each = found.pop(0)
         branches = list(_branches(each)) if len(found) + len(done) < _MAX_CLAIMS else []
         found += branches
-        done += [each] * (not branches)
+        if not branches:
+            done.append(each)
     return done
 
 

@@ -82,7 +82,8 @@ class Versions:
         for fact in equations[-_MAX_EQUATIONS:]:
             first, second = fact.form.args
             first, second = first if first.kind in forms.STATISTICS else put(first), put(second)
-            facts += [replace(fact, form=forms.relation(first, "=", second))] * (first != second)
+            if first != second:
+                facts.append(replace(fact, form=forms.relation(first, "=", second)))
         return Version(own, used, tuple(facts))
 
     def _with_values(self, claim: Claim) -> set[Form]:

@@ -57,11 +57,9 @@ class Atoms:
         self._families = sorted(
             set(map(self._family, indexed)), key=lambda f: (-f.args.count(_HOLE), tex(f))
         )
-        counted = (
-            p.args[2:] if p.kind == "sum" else p.args * (p.kind in ("factorial", "binomial"))
-            for p in every
-        )
-        self._counted = {x.name for ends in counted for end in ends for x in end.letters}
+        counted = [end for p in every if p.kind == "sum" for end in p.args[2:]]
+        counted += [arg for p in every if p.kind in ("factorial", "binomial") for arg in p.args]
+        self._counted = {x.name for count in counted for x in count.letters}
         self.varied = {p.args[0] for p in every if p.kind == "derivative"}
         calls = [p for p in every if p.kind == "call" and len(p.args) == 2]
         self._smooth = {
@@ -114,7 +112,8 @@ class Atoms:
         if form.kind != "name" or regions:
             self.unknowns[form] = None
         varied = sorted((x for x in self.varied if self._moves_by(form, letters, x)), key=tex)
-        if form.kind == "call" and form.args[0].name.rstrip("'") in self._smooth or varied:
+        is_smooth = form.kind == "call" and form.args[0].name.rstrip("'") in self._smooth
+        if is_smooth or varied:
             if not indices and self.sizes.is_number(form):
                 return self._function(form, varied, frames)
             if varied:
@@ -180,9 +179,9 @@ class Atoms:
         self, form: Form, key: Form, text: str, indices: list[Node], is_random: bool
     ) -> Node:
         shape = self.sizes.resolved(self.sizes.of(form))
-        if shape != NUMBER and (indices[1:] or (indices or is_random) and shape[1] != "1"):
+        if shape[1] != "1" and (indices or is_random):
             raise Inexpressible
-        if is_random and indices[1:]:
+        if indices[1:] and (is_random or shape != NUMBER):
             raise Inexpressible
         if indices:
             text = self._sequence_name(form, key, text, len(indices), shape == NUMBER)
@@ -263,7 +262,7 @@ def for_every_term(tree: Node) -> Node:
 
 
 def _is_count(script: Form) -> bool:
-    is_small = all(x.is_plain and not x.is_capital or x.name in "NKMT" for x in script.letters)
+    is_small = all((x.is_plain and not x.is_capital) or x.name in "NKMT" for x in script.letters)
     return is_small and script.kinds <= {"name", "number", "plus", "negative", "times", "above"}
 
 

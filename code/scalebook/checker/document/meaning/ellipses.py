@@ -33,11 +33,8 @@ def filled(kind: str, parts: list[Form], start: int, choices: Choices) -> Form:
 def _pattern(first: Form, last: Form, index: Form, ends: set[tuple[Form, Form]]) -> Form:
     if first == last:
         return first
-    if first.kind == "number" or (first.kind, first.name, len(first.args)) != (
-        last.kind,
-        last.name,
-        len(last.args),
-    ):
+    is_alike = (first.kind, first.name, len(first.args)) == (last.kind, last.name, len(last.args))
+    if first.kind == "number" or not is_alike:
         ends.add((first, last))
         return index
     args = (_pattern(a, b, index, ends) for a, b in zip(first.args, last.args, strict=True))

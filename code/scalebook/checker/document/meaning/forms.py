@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 # The first argument of each is its variable, and the second its body. A range follows.
+INEQUALITIES = ("<", ">", r"\le", r"\ge")
 SUMS = ("sum", "product", "largest", "smallest", "sum over", "product over")
 INTEGRALS = ("integral", "integral over")
 BINDERS = (*SUMS, *INTEGRALS, "limit", "change", "at")
@@ -151,25 +152,25 @@ def substituted(form: Form, values: Mapping[Form, Form]) -> Form:
     if form.kind == "derivative" and form.args[0] in values:
         variable = form.args[0]
         rest = {key: value for key, value in values.items() if key != variable}
-        inner, (variable,) = _renamed(form, variable, rest)
+        inner, variable = _renamed(form, variable, rest)
         return Form("at", (variable, substituted(inner, rest), values[form.args[0]]))
     if form.kind not in BINDERS:
         return form.mapped(lambda part: substituted(part, values))
     rest = {key: value for key, value in values.items() if form.args[0] not in key.letters}
     body, variable = _renamed(form.args[1], form.args[0], rest)
     ends = (substituted(end, values) for end in form.args[2:])
-    return Form(form.kind, (*variable, substituted(body, rest), *ends), form.name)
+    return Form(form.kind, (variable, substituted(body, rest), *ends), form.name)
 
 
-def _renamed(body: Form, variable: Form, values: Mapping[Form, Form]) -> tuple[Form, tuple[Form]]:
+def _renamed(body: Form, variable: Form, values: Mapping[Form, Form]) -> tuple[Form, Form]:
     incoming = [value for key, value in values.items() if key.letters <= body.letters]
     taken = body.letters.union(*(value.letters for value in incoming))
     if not any(variable in value.letters for value in incoming):
-        return body, (variable,)
+        return body, variable
     fresh = variable
     while fresh in taken:
         fresh = Form("name", fresh.args, fresh.name + "'")
-    return renamed(body, variable, fresh), (fresh,)
+    return renamed(body, variable, fresh), fresh
 
 
 def renamed(form: Form, old: Form, new: Form) -> Form:

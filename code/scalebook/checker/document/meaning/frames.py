@@ -60,9 +60,10 @@ class Dependence:
             if name.name.startswith(r"\bar{"):
                 found.add(forms.name(name.name[len(r"\bar{") : -1], forms.name("i")))
             if name.name.endswith("'") or name in self.notation.functions:
-                found |= _USUAL_ARGUMENTS - {name} if name.stem not in "xt" else set()
-            elif name.name in (*"uvyfg",) and name.name not in self.notation.constants:
-                found |= _USUAL_ARGUMENTS & self._totals if not name.args else set()
+                if name.stem not in "xt":
+                    found |= _USUAL_ARGUMENTS - {name}
+            elif name.name in {*"uvyfg"} - self.notation.constants and not name.args:
+                found |= _USUAL_ARGUMENTS & self._totals
         return frozenset(found | (self._ties(form) if form.kind == "call" else set()))
 
     def is_random(self, name: Form) -> bool:

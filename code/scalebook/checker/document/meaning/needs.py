@@ -56,9 +56,11 @@ class Needs:
 
     def _of_power(self, base: Form, exponent: Form) -> Iterator[Need]:
         if not self.is_number(base):
-            yield from [(Form("det", (base,)), NONZERO)] * (exponent.kind == "negative")
+            if exponent.kind == "negative":
+                yield (Form("det", (base,)), NONZERO)
         elif is_whole_number(exponent):
-            yield from [(base, NONZERO)] * (exponent.kind == "negative")
+            if exponent.kind == "negative":
+                yield (base, NONZERO)
         elif base.kind == "negative":
             yield from ((exponent, WHOLE), (base, NONZERO))
         else:
@@ -70,14 +72,15 @@ class Needs:
         return is_whole_number(form) or (form.kind == "name" and self.is_whole(form))
 
     def split(self, form: Form, sign: str) -> Iterator[Need]:
-        """Into conditions on its parts, where those say the same or are what writers take as read."""
+        """Into conditions on its parts, where those say the same or are taken as read."""
         kind, args = form.kind, form.args
         if not form.has("call", "text") and all(map(self.is_constant, form.letters)):
             return
         if sign == WHOLE:
             parts = args if kind in ("plus", "negative", "times") else ()
             yield from (need for part in parts for need in self.split(part, sign))
-            yield from [(form, sign)] * (kind == "name")
+            if kind == "name":
+                yield (form, sign)
         elif kind in _NEVER_NEGATIVE or (kind == "function" and form.name == "exp"):
             return
         elif kind == "product" and sign == POSITIVE:
@@ -104,7 +107,8 @@ class Needs:
     def _of_factors(self, form: Form, sign: str) -> Iterator[Need]:
         factors = _factors(form)
         unsure = [factor for factor in factors if not self._is_usually_positive(factor)]
-        if sign == NONZERO or len(unsure) < 2 and not any(f.kind == "negative" for f in unsure):
+        has_one_sign = len(unsure) < 2 and not any(f.kind == "negative" for f in unsure)
+        if sign == NONZERO or has_one_sign:
             for factor in factors:
                 yield from self.split(factor, sign)
         else:
@@ -142,7 +146,9 @@ def for_convergence(binder: Form) -> Iterator[Need]:
             rates = (f.args[0] if f.kind == "negative" else f for f in _factors(exponent))
             yield from ((rate, POSITIVE) for rate in rates if variable not in rate.letters)
         elif part.kind == "power" and variable not in part.args[1].letters:
-            yield from [(forms.plus(part.args[1], ONE), POSITIVE)] * (binder.kind == "integral")
+            if binder.kind == "integral":
+                yield (forms.plus(part.args[1], ONE), POSITIVE)
         elif part.kind == "power" and is_endless and not body.has("factorial"):
-            if variable not in part.args[0].letters and part.args[0] != ZERO:
+            base = part.args[0]
+            if variable not in base.letters and base != ZERO:
                 yield forms.minus(ONE, Form("absolute", part.args[:1])), POSITIVE

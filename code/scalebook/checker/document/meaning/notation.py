@@ -99,20 +99,21 @@ class Notation:
         """`beside` holds the names that stand bare in the same chain."""
         if head.name in ("e", r"\pi") and not head.args and head not in self.functions:
             return argument.kind != "name"
-        if head.name.endswith("'") or head.stem in _FUNCTION_LETTERS and head not in beside:
+        if head.name.endswith("'") or (head.stem in _FUNCTION_LETTERS and head not in beside):
             return False
         if argument.kind in ("name", "number", "call") and not argument.has("plus", "times"):
             is_usual = head.stem in (*_FUNCTION_LETTERS, *"hpq") or head in self.functions
             return blurred(head) in beside and not is_usual and argument.kind != "name"
         if head in self.functions or head.stem in ("f", "g", r"\sigma"):
-            return blurred(head) in beside and head.stem not in "fg" or head in argument.letters
+            return (blurred(head) in beside and head.stem not in "fg") or head in argument.letters
         return blurred(head) in self.bare or head.stem in _USUAL_NUMBERS - {"p"}
 
     def note_sorts(self, form: Form) -> None:
         for part in form.walk():
             kind, args = part.kind, part.args
             if kind in forms.SUMS:
-                self.indices |= {args[0]} if _subscripts(args[0], args[1]) else set()
+                if _subscripts(args[0], args[1]):
+                    self.indices.add(args[0])
                 if args[3:]:
                     self.ranges.setdefault(args[0], (args[2], args[3]))
                 if args[2:3] == (forms.ONE,) and args[3].is_plain:
@@ -132,7 +133,8 @@ class Notation:
                 and args[1].kind == "negative"
                 and not args[1].letters
             ):
-                self.inverted |= {blurred(args[0])} if args[0].stem != "N" else set()
+                if args[0].stem != "N":
+                    self.inverted.add(blurred(args[0]))
             elif kind == "power":
                 self._note_numbers(args if args[1] != forms.negative(forms.ONE) else ())
             elif kind == "times":
@@ -140,27 +142,24 @@ class Notation:
             elif kind in forms.STATISTICS:
                 for arg in args[:-1]:
                     own = {x.name for x in arg.letters - self.indices}
-                    self.averaged |= own if len(own) == 1 else set()
+                    if len(own) == 1:
+                        self.averaged |= own
             elif kind == "derivative" and args[1].kind == "name" and args[0] != args[1]:
                 self.varying.setdefault(blurred(args[1]), set()).add(args[0])
 
     def _note_numbers(self, parts: Iterable[Form]) -> None:
         for term in (term for part in parts for term in _terms(part)):
             factors = term.args if term.kind == "times" else (term,)
-            if not term.has("transpose") and not (
-                term.args[1:] and any(f.is_capital for f in factors)
-            ):
+            may_have_a_matrix = term.args[1:] and any(f.is_capital for f in factors)
+            if not (term.has("transpose") or may_have_a_matrix):
                 self.numbers |= {blurred(f) for f in factors if f.kind == "name"}
 
     def _note_order(self, factors: Sequence[Form]) -> None:
         is_matrix = [any(x.is_capital for x in f.letters if x.stem not in "NK") for f in factors]
         for at, factor in enumerate(factors):
             if factor.kind == "name" and not factor.is_capital:
-                if (
-                    any(is_matrix[at + 1 : at + 2])
-                    and factors[at + 1].kind != "transpose"
-                    or not at
-                ):
+                is_before_a_matrix = any(is_matrix[at + 1 : at + 2])
+                if not at or (is_before_a_matrix and factors[at + 1].kind != "transpose"):
                     self.leading.add(blurred(factor))
                 elif at + 1 == len(factors) and is_matrix[at - 1]:
                     self.trailing.add(blurred(factor))
@@ -176,7 +175,9 @@ class Notation:
         is_entry &= not name.is_capital or name.stem in "XYZ" or len(name.args) > 1
         if key in self.numbers or name.is_word or is_entry or name.name.startswith(r"\bar"):
             return "number"
-        is_usual = name.stem in _USUAL_NUMBERS and key not in self.trailing or name in self.indices
+        is_usual = (
+            name.stem in _USUAL_NUMBERS and key not in self.trailing
+        ) or name in self.indices
         return "number" if is_usual or key in self.leading - self.trailing else wide
 
     def is_vector(self, form: Form) -> bool:
@@ -194,7 +195,9 @@ class Notation:
 def bare_names(form: Form) -> set[Form]:
     if form.kind == "name":
         return {blurred(form)}
-    parts = () if form.kind == "text" else form.args[form.kind == "call" :]
+    if form.kind == "text":
+        return set()
+    parts = form.args[1:] if form.kind == "call" else form.args
     return set().union(*map(bare_names, parts))
 
 

@@ -5,38 +5,37 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from scalebook.checker.document.meaning import ellipses, forms
+from scalebook.checker.document.meaning.calculus import INTEGRAL_SIGNS
+from scalebook.checker.document.meaning.enclosures import TABLES
 from scalebook.checker.document.meaning.forms import Form
-from scalebook.checker.document.meaning.names import MARKS, Choices, split
-from scalebook.checker.document.meaning.operators import INTEGRAL_SIGNS, OperatorReader
+from scalebook.checker.document.meaning.functions import (
+    OF_MATRICES,
+    OPERATORS,
+    RANGED,
+    RATIOS,
+    STATISTICS,
+    UNKNOWN,
+    FunctionReader,
+)
+from scalebook.checker.document.meaning.names import MARKS, Choices
 from scalebook.checker.document.meaning.spelling import tex
 from scalebook.checker.syntax import limits
 from scalebook.checker.syntax.errors import Unreadable
 from scalebook.checker.syntax.tidy import FUNCTIONS
-from scalebook.checker.syntax.tokens import BRACKETS, CLOSER_OF, ONES, Token, group_end, spell
+from scalebook.checker.syntax.tokens import BRACKETS, CLOSER_OF, ONES, Token, group_end
 
-_RANGED = {r"\sum": "sum", r"\prod": "product", r"\max": "largest", r"\min": "smallest"}
-_OF_MATRICES = {r"\tr": "trace", r"\det": "det", r"\diag": "diag"}
-_STATISTICS = {r"\Var": "variance", r"\Cov": "covariance"}
-_RATIOS = {r"\sec": ("", "cos"), r"\csc": ("", "sin"), r"\cot": ("cos", "sin")}
-_UNKNOWN = r"\Pr \arccos \sgn \erf \gcd \dim \ker \rank \lg".split()
-_OPERATORS = {
-    *FUNCTIONS, *_RANGED, *_OF_MATRICES, *_STATISTICS, *_RATIOS, *_UNKNOWN, *INTEGRAL_SIGNS,
-    r"\lim", r"\nabla",
-}  # fmt: skip
-_TABLES = {r"\begin{matrix}": "matrix", r"\begin{cases}": "cases"}
 _STARTS = {
-    *CLOSER_OF, *MARKS, *_OPERATORS, *_TABLES, ONES,
+    *CLOSER_OF, *MARKS, *OPERATORS, *TABLES, ONES,
     *r"\frac \binom \sqrt \Gamma \infty \lvert \lVert \left. \dots \lfloor \lceil".split(),
 }  # fmt: skip
 _SIGNS = ("+", "-", r"\pm", r"\mp")
 
 
-class Parser(OperatorReader):
-    open_bar = ""
+class Parser(FunctionReader):
     depth = 0
 
     def whole(self, tokens: Sequence[Token]) -> Form:
-        key = (*tokens, *self.bound)
+        key: tuple[Token | Form, ...] = (*tokens, *self.bound)
         if key not in self.choices.parsed:
             inner = Parser(tokens, tokens[-1].end if tokens else self.peek(-1).start, self.choices)
             inner.depth, inner.bound = self.depth, self.bound
@@ -90,17 +89,13 @@ class Parser(OperatorReader):
         token, before = self.peek(), self.peek(-1)
         if token.is_number and before.is_number and self.peek(-2).text not in ("^", "_"):
             raise self.refuse(r"two numbers stand side by side; join them, or write \cdot")
-        if (
-            token.is_number
-            and previous.kind == "name"
-            and before.end == token.start
-            and self.peek(1).text != "^"
-        ):
+        is_against_a_name = previous.kind == "name" and before.end == token.start
+        if token.is_number and is_against_a_name and self.peek(1).text != "^":
             raise self.refuse(f"write ${tex(previous)}_{token.text}$, or the number first")
         factor = self.factor()
-        if previous.kind == "number" and factor.kind == "quotient" and not factor.letters:
-            if token.text == r"\frac" and all(part.kind == "number" for part in factor.args):
-                raise Unreadable(r"this may be a mixed number; write + or \cdot", token.start)
+        is_fraction = token.text == r"\frac" and factor.kind == "quotient" and not factor.letters
+        if is_fraction and all(part.kind == "number" for part in (previous, *factor.args)):
+            raise Unreadable(r"this may be a mixed number; write + or \cdot", token.start)
         if token.after_gap or (previous.kind == "number" and token.font == "upright"):
             self.choices.doubts.append(f"${tex(factor)}$ is a factor")
         return factor
@@ -113,10 +108,6 @@ class Parser(OperatorReader):
                 factors.append(self.factor())
             self.choices.doubts.append(f"the divisor is ${tex(forms.times(*factors))}$")
         return forms.times(*factors)
-
-    def _is_joined(self) -> bool:
-        before, token = self.peek(-1), self.peek()
-        return token.start - before.end <= (before.text[0] == "\\" and token.text[0] != "\\")
 
     def _signed_factor(self) -> Form:
         return forms.negative(self.factor()) if self.accept("-") else self.factor()
@@ -161,7 +152,8 @@ class Parser(OperatorReader):
         is_transpose = (
             self.choices.has_matrices and "T" not in self.choices.numbers and not is_scalar
         )
-        if written.removeprefix("-") in (r"\top", *["T"] * is_transpose):
+        mark = written.removeprefix("-")
+        if mark == r"\top" or (mark == "T" and is_transpose):
             turned = Form("transpose", (base,))
             return forms.power(turned, forms.negative(forms.ONE)) if written[0] == "-" else turned
         if len(script) == 1 and self.peek(-1) is script[0] and self.at("/") and written == "1":
@@ -179,7 +171,7 @@ class Parser(OperatorReader):
 
     def _operand(self) -> Form:
         token = self.peek()
-        if token.text == "0" and self.peek(1).text == "_" or token.text == "1" == self._lowered():
+        if token.text in ("0", "1") and self.peek(1).text == "_":
             self.take()
             self.take()
             return forms.name(
@@ -199,19 +191,16 @@ class Parser(OperatorReader):
             return self.integral()
         if self.at(r"\langle"):
             return self.angles()
-        if self.at(*_TABLES):
+        if self.at(*TABLES):
             return self._table()
         if self._at_expectation():
             self.take()
             return self.statistic("expectation")
-        if self.at_name() or self.at(r"\Gamma") and self.peek(1).text not in BRACKETS:
+        if self.at_name() or (self.at(r"\Gamma") and self.peek(1).text not in BRACKETS):
             return self._named()
         if token.text in _STARTS:
             return self._command(self.take().text)
         raise self.unexpected("a number, a letter or a bracket")
-
-    def _lowered(self) -> str:
-        return self.peek().text if self.peek(1).text == "_" else ""
 
     def _at_expectation(self) -> bool:
         if not self.at("E") or self.peek().font == "blackboard":
@@ -252,14 +241,14 @@ class Parser(OperatorReader):
                 is_plain = items[1:] and not any(i.has("text", "dots", "relation") for i in items)
                 unknown = Form("call", (forms.name(command), *items), signs)
                 return Form("extreme", tuple(items), command[1:]) if is_plain else unknown
-        if command in _RANGED:
-            return self.over_indices(_RANGED[command])
-        if command in _STATISTICS:
-            return self.statistic(_STATISTICS[command])
-        if command in _UNKNOWN and self.at(*BRACKETS):
+        if command in RANGED:
+            return self.over_indices(RANGED[command])
+        if command in STATISTICS:
+            return self.statistic(STATISTICS[command])
+        if command in UNKNOWN and self.at(*BRACKETS):
             items, signs = self.arguments(self.enclosed())
             return Form("call", (forms.name(command), *items), signs)
-        if command in (*FUNCTIONS, *_RATIOS, *_OF_MATRICES):
+        if command in (*FUNCTIONS, *RATIOS, *OF_MATRICES):
             return self._function(command)
         self.position -= 1
         raise self.unexpected("a number, a letter or a bracket")
@@ -273,129 +262,6 @@ class Parser(OperatorReader):
             top = top[:-2] or [top[0].reading("1")]
         return forms.over(self.whole(top), self.whole(bottom))
 
-    def _function(self, command: str) -> Form:
-        scripts = self.scripts()
-        base = [self.whole(scripts["_"])] if "_" in scripts and command == r"\log" else []
-        exponent = self.whole(scripts["^"]) if "^" in scripts else None
-        if len(base) + bool(exponent) < len(scripts) or (exponent and exponent.kind != "number"):
-            raise self.refuse(
-                rf"the script of {command} is unclear; write ({command} x)^{{-1}} for a power"
-            )
-        argument = self._argument_of(command)
-        if command in _OF_MATRICES:
-            form = Form(_OF_MATRICES[command], (argument,))
-        elif command in _RATIOS:
-            top, bottom = (
-                Form("function", (argument,), f) if f else forms.ONE for f in _RATIOS[command]
-            )
-            form = forms.over(top, bottom)
-        else:
-            form = Form("function", (argument, *base), command[1:])
-        return forms.power(form, exponent) if exponent else form
-
-    def _argument_of(self, command: str) -> Form:
-        is_logarithm = command in (r"\ln", r"\log")
-        if self.at(*BRACKETS):
-            argument = self.whole(self.enclosed())
-            if self.at("^", "!") and is_logarithm:
-                is_square = (
-                    "2" in (self.peek(1).text, self.peek(2).text) and argument.kind == "name"
-                )
-                argument = argument if is_square else self._postfixed(argument)
-            if command != r"\exp" and (
-                self.at("^", "!") or self.peek(-1).text not in CLOSER_OF.values()
-            ):
-                self.choices.doubts.append(f"${command}$ acts on ${tex(argument)}$")
-            return argument
-        factors = [self.factor()]
-        while self.at_name() and self.at_operand() and self._is_joined():
-            is_spaced = self.peek(-1).end < self.peek().start and factors[0].kind != "number"
-            if factors[0].kind not in ("number", "name") or (is_logarithm and is_spaced):
-                break
-            factors.append(self.factor())
-        if factors[1:] or self.at("/") or (self.at_operand() and not self.at(*_OPERATORS)):
-            self.choices.doubts.append(f"${command}$ acts on ${tex(forms.times(*factors))}$")
-        return forms.times(*factors)
-
-    def _bracket(self) -> Form:
-        start, tokens = self.position, self.enclosed()
-        if len(split(tokens, {",", ";"})[0]) > 1:
-            return Form("matrix", (Form("row", tuple(self.arguments(tokens)[0])),), "list")
-        if self.open_integrals and any(token.text == "d" for token in tokens[-2:-1]):
-            raise Unreadable("write the differential after this bracket", self.tokens[start].start)
-        inside = self.whole(tokens)
-        ahead = group_end(self.tokens, self.position + 1) - self.position
-        has_both = {self.peek().text, self.peek(ahead).text} == {"_", "^"}
-        is_entry = self.at("_") and self.choices.has_matrices and self.tokens[start].text == "("
-        if has_both and not is_entry:
-            return self.between_bounds(inside)
-        if self.at("_"):
-            script = self.tokens[self.position + 1 : self.position + ahead]
-            if any(token.text == "=" for token in script):
-                return self.between_bounds(inside)
-            self.take()
-            return Form("entry", (inside, *self._subscript(self.script_tokens())))
-        return inside
-
-    def _braces(self) -> Form:
-        """They do not show on the page, so they group only what reads the same without them."""
-        start, end = self.position, group_end(self.tokens, self.position)
-        following = self.peek(end - start).text
-        inside = self.tokens[start + 1 : end - 1]
-        is_sum = len(split(inside[1:], {"+", "-"})[0]) > 1
-        if following == "_" and not is_sum:
-            self.tokens[start:end] = inside
-            return self._operand()
-        form = self.whole(self.enclosed())
-        is_exposed = self.at("^", "!") and form.kind == "times"
-        is_term = self.peek(start - self.position - 1).text in ("", "+") and self.at("", "+", "-")
-        if is_exposed or (is_sum and form.kind == "plus" and not is_term):
-            remedy = f"write $({spell(inside)})$"
-            raise Unreadable(f"braces do not show on the page; {remedy}", self.tokens[start].start)
-        return form
-
-    def _bars(self) -> Form:
-        opener = self.take().text
-        is_double = opener == "|" and self.at("|") and self.peek().start == self.peek(-1).end
-        outside, self.open_bar = self.open_bar, opener
-        self.position += is_double
-        inside = self.expression()
-        self.open_bar = outside
-        self.expect(*((r"\|", r"\rVert") if opener in (r"\|", r"\lVert") else ("|", r"\rvert")))
-        if opener == r"\left.":
-            return self.between_bounds(inside)
-        if is_double:
-            self.expect("|")
-        elif opener in ("|", r"\lvert"):
-            return Form("absolute", (inside,))
-        scripts = self.scripts()
-        norm = Form("norm", (inside,), spell(scripts.get("_", [])))
-        return forms.power(norm, self.whole(scripts["^"])) if "^" in scripts else norm
-
-    def _table(self) -> Form:
-        kind, rows, depth = _TABLES[self.take().text], [[list[Token]()]], 0
-        while not (self.at(rf"\end{{{kind}}}") and not depth):
-            if self.at(""):
-                raise self.unexpected(rf"\end{{{kind}}}")
-            token = self.take()
-            depth += token.text.startswith(r"\begin") - token.text.startswith(r"\end")
-            if token.text == "\\\\" and not depth:
-                rows.append([[]])
-            elif token.text == "&" and not depth:
-                rows[-1].append([])
-            else:
-                rows[-1][-1].append(token)
-        self.take()
-        if kind == "matrix":
-            cells = (tuple(map(self.formula_or_text, row)) for row in rows)
-        else:
-            cells = ((self.whole(row[0]), *self._conditions(row[1:])) for row in rows)
-        return Form(kind, tuple(Form("row", row) for row in cells))
-
-    def _conditions(self, cells: list[list[Token]]) -> list[Form]:
-        parts = (part for cell in cells for part in split(cell, {","})[0])
-        return [self.formula_or_text(part) for part in parts if part]
-
     def _named(self) -> Form:
         head, exponent = self.name()
         is_upright = self.peek(-1).font in ("upright", "blackboard") or head.is_word
@@ -405,9 +271,10 @@ class Parser(OperatorReader):
             start, tokens = self.position, self.enclosed()
             items, signs = self.arguments(tokens)
             is_formula = not signs and items[0].kind not in ("text", "relation")
-            is_tuple = self.choices.has_matrices and any(t.text in _TABLES for t in tokens)
-            is_named = is_upright and not head.is_word or head.name.startswith(r"\mathcal")
-            if is_tuple or is_formula and not is_named and self.choices.is_product(head, items[0]):
+            is_tuple = self.choices.has_matrices and any(t.text in TABLES for t in tokens)
+            is_named = (is_upright and not head.is_word) or head.name.startswith(r"\mathcal")
+            may_be_product = is_formula and not is_named
+            if is_tuple or (may_be_product and self.choices.is_product(head, items[0])):
                 self.choices.notes.append(f"${tex(head)}({tex(items[0])})$ is a product")
                 self.position = start
             else:

@@ -38,7 +38,7 @@ class Sizes:
     @contextmanager
     def trial(self, keeps: bool = False) -> Iterator[None]:
         """What is learnt inside is forgotten, unless it is to be kept and it all fits."""
-        marks = len(self._same), len(self._shapes)
+        same_count, shape_count = len(self._same), len(self._shapes)
         try:
             yield
         except Misfit:
@@ -46,9 +46,10 @@ class Sizes:
             raise
         finally:
             self._sums.clear()
-            for table, mark in zip((self._same, self._shapes), marks, strict=True):
-                while not keeps and len(table) > mark:
-                    table.popitem()
+            while not keeps and len(self._same) > same_count:
+                self._same.popitem()
+            while not keeps and len(self._shapes) > shape_count:
+                self._shapes.popitem()
 
     @property
     def written(self) -> set[Size]:
@@ -87,7 +88,8 @@ class Sizes:
             self._shapes.setdefault(blurred(name), (shape[0], shape[1])), (shape[0], shape[1]), name
         )
         self._matrices.add(blurred(name))
-        self._declared |= {blurred(name)} if rows and columns else set()
+        if rows and columns:
+            self._declared.add(blurred(name))
 
     def is_guessed(self, name: Form) -> bool:
         """Whether it has a shape that the text does not give."""

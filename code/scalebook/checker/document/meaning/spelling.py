@@ -69,7 +69,7 @@ def tex(form: Form) -> str:
         case "extreme":
             return rf"\{form.name}({', '.join(parts)})"
         case "norm":
-            return rf"\lVert {parts[0]} \rVert" + f"_{{{form.name}}}" * bool(form.name)
+            return rf"\lVert {parts[0]} \rVert" + (f"_{{{form.name}}}" if form.name else "")
         case "call":
             signs = [*form.name.split(), ""]
             inside = "".join(f"{p} {sign} " for p, sign in zip(parts[1:], signs, strict=False))
@@ -99,7 +99,7 @@ def _name(form: Form) -> str:
     above = "".join(f"^{{{tex(arg)}}}" for arg in form.args if arg.kind == "above")
     script = ("" if all(len(part) == 1 for part in below) else ",").join(below)
     stem = f"{{{form.name}}}" if above and form.name.endswith(("'", "*}")) else form.name
-    return stem + f"_{{{script}}}" * bool(below) + above
+    return stem + (f"_{{{script}}}" if below else "") + above
 
 
 def _within(form: Form, exposed: tuple[str, ...]) -> str:
