@@ -42,6 +42,7 @@ parts:
       - file: chapters/mistakes
       - file: chapters/check-your-own
       - file: chapters/checker
+      - file: chapters/documents
       - file: chapters/reference
       - file: chapters/what-is-checked
   - caption: For study

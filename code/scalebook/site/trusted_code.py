@@ -44,7 +44,7 @@ def _sizes() -> list[str]:
         "| part | trusted | lines | of them code |",
         "| :-- | :-- | --: | --: |",
         *(f"| `{n}/`: {_TRUSTED[n]} | yes | {a:,} | {b:,} |" for n, (a, b) in sizes.items()),
-        "| the rest: searches for proofs and counterexamples, writes messages | no | "
+        "| the rest: searches, reads documents, writes messages | no | "
         + "{:,} | {:,} |".format(*rest),
     ]
 
