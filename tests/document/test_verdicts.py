@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from scalebook import derivations
 from scalebook.checker.proofreading import Proofreading, problems
 from scalebook.derivations import check
 
@@ -95,6 +96,12 @@ def test_the_strict_format_keeps_its_verdict_unless_asked():
     text = r"\frac{\sigma}{\sigma} = 1"
     assert check(text, "a.tex", assume=None).verdict == "refuted"
     assert check(text, "a.tex", assume=True).verdict == "conditional"
+
+
+def test_what_the_strict_format_proves_stays_proved_under_assume():
+    path = Path(derivations.__file__).with_name("02-z-score.tex")
+    report = checked(path.read_text("utf-8"), path.name)
+    assert {step.verdict.value for step in report.steps} == {"proved"}
 
 
 def test_steps_come_one_by_one():

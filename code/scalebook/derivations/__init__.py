@@ -105,7 +105,8 @@ def proofreading(text: str, file: str = "<text>") -> Proofreading:
 
     if len(text) > MAX_CHARACTERS and format_of(text[:MAX_CHARACTERS], file) is Format.NOTEBOOK:
         text = without_outputs(text)
-    return Proofreading(text, file, library())
+    strictly = None if reads_as_document(text, file, None) else check_text(text, file, library())
+    return Proofreading(text, file, library(), strictly)
 
 
 def certify(text: str, file: str = "<text>") -> tuple[Report, str]:

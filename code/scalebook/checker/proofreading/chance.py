@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from math import isqrt
 
 from scalebook.checker.document.meaning import forms
 from scalebook.checker.document.meaning.atoms import Inexpressible, letter
@@ -45,6 +46,12 @@ def is_given_in_two_ways(law: Form) -> bool:
     spread = law.args[-1]
     may_be_a_deviation = law.name == "normal" and spread != forms.ONE and not spread.has("power")
     return may_be_a_deviation or law.name in ("exponential", "gamma")
+
+
+def has_an_odd_variance(law: Form) -> bool:
+    """Exercises that give a variance choose a square, so the 15 of N(100, 15) may be σ."""
+    spread = law.args[-1].name
+    return law.name == "normal" and spread.isdigit() and isqrt(int(spread)) ** 2 != int(spread)
 
 
 def hypotheses(fact: Form, text: str, lowering: Lowering) -> list[Hypothesis]:

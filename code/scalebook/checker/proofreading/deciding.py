@@ -8,7 +8,7 @@ from scalebook.checker.document.meaning import forms
 from scalebook.checker.document.meaning.forms import Form, quantities, relation
 from scalebook.checker.document.meaning.spelling import tex
 from scalebook.checker.document.passages import Role
-from scalebook.checker.proofreading import defining, judging
+from scalebook.checker.proofreading import defining, judging, wording
 from scalebook.checker.proofreading.facts import Fact, Scope
 from scalebook.checker.proofreading.lines import CHECKED, GIVING, Line
 from scalebook.checker.proofreading.naming import Naming
@@ -158,12 +158,27 @@ class Decider:
             return not_shown(f"it follows from line {earlier.line}, which is not shown")
         return None
 
+    def _not_an_identity(self, line: Line, claim: Claim) -> str:
+        left, right = quantities(claim.left), quantities(claim.right)
+        if claim.left.is_plain and left < right and line.is_last and not line.is_explicit:
+            return f"this may give ${tex(claim.left)}$ a new value"
+        if left < right and {x.name for x in right - left} >= {"A", "B"}:
+            return "$A$ and $B$ may be unknowns"
+        for fact in self.search.fullest(claim).used:
+            since = line.source.text[: line.formula.text.origin(0)].split("\n")[fact.line :]
+            is_a_value = fact.form.args[0].is_plain and fact.form.args[-1].kind == "number"
+            if is_a_value and not fact.is_proved and wording.has_an_item("\n".join(since)):
+                return f"line {fact.line} may hold only in its own item"
+        return ""
+
     def _doubt(self, line: Line, claim: Claim) -> str:
         """Why the line's own text may be meant otherwise."""
         if not self.record.labels.issuperset(line.link.cites):
             return "the equation that it cites was not read"
         if line.doubt or not line.opens_a_chain or claim.sign != "=":
             return line.doubt
+        if doubt := self._not_an_identity(line, claim):
+            return doubt
         before = self.solving.previous
         is_restated = line.role is Role.CONSEQUENCE or bool(
             before and before.form.args[0] == claim.left and not quantities(claim.right)
@@ -198,6 +213,8 @@ def _is_at_a_number(form: Form) -> bool:
 
 def _is_to_be_solved(line: Line, claim: Claim) -> bool:
     first, ends_in_zero = line.statement.sides[0].form, line.is_last and claim.right == forms.ZERO
+    if line.is_solved_below:
+        return True
     if line.is_before_an_arrow and line.is_last and (ends_in_zero or not line.position):
         return True
     is_stationary = first is not None and is_a_slope(first) and claim.sign == "="

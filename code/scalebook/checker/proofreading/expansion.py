@@ -83,6 +83,10 @@ class Expansion:
         fixed = definition.subject.letters - definition.parameters - value.letters
         if not fixed.isdisjoint(running) or not _is_within(definition, values, running):
             return None
+        is_averaged = any(map(forms.is_average, value.walk()))
+        arguments = (x for old, new in values.items() if not old.is_capital for x in new.letters)
+        if is_averaged and any(x.is_capital for x in arguments):
+            return None  # the X of F(X) is not the X inside F(x) = P(X ≤ x)
         is_varied = () in running.values()
         if (definition.is_a_model and is_varied) or not is_chosen(definition.subject):
             return None

@@ -79,6 +79,7 @@ class Context:
         self.open: set[Scope] = {EVERYWHERE}
         self.section = 0
         self._definitions: dict[tuple[str, str], list[Definition]] = defaultdict(list)
+        self._substitutions: dict[Form, list[Definition]] = defaultdict(list)  # u = g(x), by x
         self._facts: dict[str, list[Fact]] = defaultdict(list)
         self._retracted: set[Fact] = set()
         self._since: dict[str, int] = {}  # the line from which a letter has its present meaning
@@ -113,6 +114,9 @@ class Context:
 
     def define(self, definition: Definition) -> None:
         self._definitions[head_of(definition.subject)].append(definition)
+        letters = forms.quantities(definition.values[0].form.args[1])
+        if definition.subject.is_plain and len(letters) == 1:
+            self._substitutions[min(letters, key=repr)].append(definition)
 
     def forget(self, subject: Form, line: int) -> None:
         """A letter is given a new meaning, so what was said with the old one no longer holds."""
@@ -130,8 +134,8 @@ class Context:
                     definition.subject, each, definition.parameters, values := dict[Form, Form]()
                 ):
                     body = forms.substituted(definition.values[0].form, values)
-                    if not definition.is_a_model:
-                        own |= free_of_chance(body)
+                    noise = body.args[1].args[-1:] if definition.is_a_model else ()
+                    own |= {*noise} or free_of_chance(body)
                     break
             for definition in self.definitions(("call", each.name)) if each.kind == "name" else ():
                 if definition.subject.args[0] == each:
@@ -139,6 +143,11 @@ class Context:
             waiting += own - found
             found |= own
         return frozenset(found - {form})
+
+    def varies_with(self, form: Form) -> frozenset[Form]:
+        """Its ties, and the u of a substitution u = g(x), with which x changes in turn."""
+        recent = self._substitutions.get(form, [])[-_RECENT:]
+        return self.ties(form) | {each.subject for each in recent if self._holds(each.values[0])}
 
     # Other facts.
 
@@ -162,7 +171,7 @@ def _names(form: Form) -> frozenset[str]:
 
 def free_of_chance(form: Form) -> set[Form]:
     """Its letters, but for those that an expectation averages over."""
-    if form.kind in forms.STATISTICS or forms.is_probability(form):
+    if forms.is_average(form):
         return {x for x in form.letters if not x.is_capital}
     if form.kind in ("name", "text") or form.kind in forms.BINDERS:
         return set(form.letters)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -11,12 +12,14 @@ from scalebook.checker.document.meaning import forms
 from scalebook.checker.document.meaning.spelling import tex
 from scalebook.checker.document.passages import Cue, Description, Formula, Passage, Role
 from scalebook.checker.document.prose.traits import TRAITS
-from scalebook.checker.proofreading import results, saying
+from scalebook.checker.document.text import Text
+from scalebook.checker.proofreading import results, saying, wording
 from scalebook.checker.proofreading.deciding import Decider
 from scalebook.checker.proofreading.lines import GIVING, Line
 from scalebook.checker.proofreading.outcomes import Outcome
 from scalebook.checker.proofreading.proving import Search
 from scalebook.checker.proofreading.record import Record
+from scalebook.checker.proofreading.roots import Roots
 from scalebook.checker.proofreading.solving import Premise, Solving
 from scalebook.checker.proofreading.statements import Parsed, Statement, continuing
 from scalebook.checker.report.verdicts import StepReport, Verdict
@@ -34,6 +37,12 @@ class Follower:
         self.record, self.search, self.source = record, search, source
         self.part, self.scopes = record.part, record.scopes
         self.decider = Decider(record, search)
+        self._roots = Roots(self.part)
+        self._quantified: dict[int, dict[str, str]] = defaultdict(dict)  # by sentence
+        for each in (each for each in self.part.passages if isinstance(each, Formula)):
+            words = wording.quantifier(each, source.text)
+            for name in self.part.subjects(each.text) if words else ():
+                self._quantified[each.sentence][name.name] = words
         self._goals: list[Line] = []
         self._last_side: Parsed | None = None
 
@@ -42,17 +51,21 @@ class Follower:
             yield from self.goals() if passage.kind == "end of proof" else ()
             self._cue(passage)
             return
-        self.scopes.enter_sentence(passage.sentence)
+        self._enter(passage.sentence)
         if isinstance(passage, Description):
             self._description(passage)
         else:
             yield from self._formula(passage)
 
+    def _enter(self, sentence: int) -> None:
+        self.scopes.enter_sentence(sentence)
+        self.search.quantified = self._quantified[sentence]
+
     def goals(self) -> Iterator[StepReport]:
         goals, self._goals = self._goals, []
         for line in goals:
             self.scopes.leave_case()
-            self.scopes.enter_sentence(line.formula.sentence)
+            self._enter(line.formula.sentence)
             with self._under_its_margin(line):
                 outcome = self.decider.goal(line)
             yield line.report(outcome)
@@ -111,6 +124,10 @@ class Follower:
         letters = {x for each in self.part.subjects(formula.text) for x in each.letters}
         self.search.mentioned |= {letter.name for letter in letters}
         self.decider.seen |= letters
+        if written := wording.made_from(formula, self.source.text):
+            sources = {x for x in self.part.subjects(Text.of(written)) if not x.is_capital}
+            for name in (x for x in self.part.subjects(formula.text) if x.kind == "name"):
+                self.part.notation.varying.setdefault(forms.blurred(name), set()).update(sources)
         variable = self.decider.naming.latest_variable(formula.sentence)
         if variable and formula.role is not Role.GOAL:
             self.decider.naming.narrow(saying.range_of(variable, formula, self.part))
@@ -128,9 +145,12 @@ class Follower:
             Line(statement, n, formula, role, goes_on, self.source) for n in range(len(chain.links))
         ]
         after = formula.text.origin(len(formula.text.string)) + 1
+        is_one_root = self.decider.solving.is_under_way and bool(lines)
+        is_one_root = is_one_root and self._roots.has_a_sibling(formula, statement)
         for line in lines:
+            line.is_solved_below = self._roots.is_solved_below(formula, statement)
             line.is_before_an_arrow = bool(following and following.arrow in (r"\implies", r"\iff"))
-            line.is_before_or = (
+            line.is_before_or = is_one_root or (
                 following.words == "or" if following else bool(_OR.match(self.source.text, after))
             )
         return lines
@@ -140,7 +160,8 @@ class Follower:
             return
         role = lines[0].role
         is_one_of_several = _PARTIAL.search(statement.chain.words) or lines[0].is_before_or
-        if role is Role.MENTION or (is_one_of_several and role in GIVING):
+        is_an_answer = role is Role.EQUATION and self.decider.solving.is_under_way
+        if role is Role.MENTION or (is_one_of_several and role in GIVING and not is_an_answer):
             for line in lines:
                 self.record.doubt(line, self.scopes.lasting)
         elif role is Role.GOAL:

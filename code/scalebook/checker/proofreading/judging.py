@@ -5,10 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from scalebook.checker.document.meaning import forms
 from scalebook.checker.document.meaning.forms import Form
-from scalebook.checker.document.meaning.spelling import tex
-from scalebook.checker.proofreading import accusing, rounding, splitting
+from scalebook.checker.proofreading import accusing, conventions, misgivings, rounding, splitting
 from scalebook.checker.proofreading.entries import by_entries
 from scalebook.checker.proofreading.outcomes import Outcome, not_shown
 from scalebook.checker.proofreading.problems import Claim
@@ -16,25 +14,18 @@ from scalebook.checker.proofreading.proving import Search
 from scalebook.checker.report.verdicts import Verdict
 
 _NO_PROOF = "no proof was found; a smaller step may be shown"
-_OF_REALS = ("absolute", "root", "norm")
 
 
 def proved(claim: Claim, search: Search) -> Outcome:
     """Accepted only if each of the plain claims that it makes is."""
-    if _may_be_complex(claim, search):
-        return not_shown("complex numbers are not checked")
+    if reason := next(misgivings.about_the_claim(claim, search), ""):
+        return not_shown(reason)
     outcome = _all_proved(claim, search)
     if not outcome.is_accepted and (written := search.with_entries(claim)):
         own = _all_proved(written.claim, search)
         outcome = replace(own, used=(*written.used, *own.used)) if own.is_accepted else outcome
-    if _is_its_own_condition(claim, outcome.unstated):
-        return not_shown("this holds only if it is assumed")
-    for name in sorted(search.any_number):
-        if {f"${name} > 0$", rf"${name} \ge 0$"}.intersection(outcome.unstated):
-            return not_shown(
-                f"it needs ${name} > 0$, and the text says that ${name}$ is any number"
-            )
-    return outcome
+    reason = next(misgivings.about_the_conditions(claim, outcome.unstated, search), "")
+    return not_shown(reason) if reason else outcome
 
 
 def _all_proved(claim: Claim, search: Search) -> Outcome:
@@ -57,28 +48,16 @@ def joined(outcomes: Sequence[Outcome]) -> Outcome:
     return replace(outcomes[0], verdict=verdict, unstated=unstated, used=used)
 
 
-def _may_be_complex(claim: Claim, search: Search) -> bool:
-    """Algebra is the same for complex numbers. Signs, roots and sizes are not."""
-    said = forms.plus(*claim.parts)
-    unit = forms.name("i")
-    is_bare = unit in said.letters and not any(unit in x.letters for x in said.letters - {unit})
-    is_unit = is_bare and unit not in search.sizes.notation.ranges
-    is_ordered = claim.sign not in ("=", r"\approx") or said.has(*_OF_REALS)
-    return (search.is_complex or is_unit) and is_ordered and bool(said.letters)
-
-
-def _is_its_own_condition(claim: Claim, unstated: tuple[str, ...]) -> bool:
-    pairs = ((claim.left, claim.right), (claim.right, claim.left))
-    conditions = {f"${tex(a)} {sign} {tex(b)}$" for a, b in pairs for sign in (">", r"\ge", r"\ne")}
-    return claim.sign != "=" and not conditions.isdisjoint(unstated)
-
-
 def questioned(claim: Claim, search: Search, doubt: str, failure: Outcome) -> Outcome:
     """Of a claim that was not proved."""
-    if search.is_complex or _may_be_complex(replace(claim, sign="<"), search):
+    is_complex = search.is_complex or misgivings.may_be_complex(replace(claim, sign="<"), search)
+    if is_complex or any(misgivings.about_the_claim(claim, search)):
         return failure
     if excuse := rounding.excuse(claim, search):
         return not_shown(excuse)
+    for other, remedy in conventions.other_readings(claim):
+        if proved(other, search).is_accepted:
+            return not_shown(remedy)
     claim = written.claim if (written := search.with_entries(claim)) else claim
     found = failure
     for part in _plain_claims(claim, search, rounding.CUT_OFF)[1]:

@@ -10,6 +10,7 @@ from scalebook.checker.document.chains import Link
 from scalebook.checker.document.meaning.forms import INEQUALITIES, ZERO, Form, relation
 from scalebook.checker.document.meaning.spelling import tex
 from scalebook.checker.document.passages import Formula, Role
+from scalebook.checker.proofreading import wording
 from scalebook.checker.proofreading.outcomes import Outcome
 from scalebook.checker.proofreading.statements import Parsed, Statement
 from scalebook.checker.report.verdicts import StepReport, Verdict
@@ -34,6 +35,7 @@ class Line:
     source: Source
     is_before_an_arrow: bool = False
     is_before_or: bool = False
+    is_solved_below: bool = False  # the lines after it find its unknown
     is_solved: bool = False  # it holds only at the solution of an equation
     is_sound: bool = True  # or else it follows from a line that was not shown
     is_conflict: bool = False  # the text introduces it, and it cannot be taken
@@ -85,6 +87,8 @@ class Line:
             is_aside(self.link.remark) or _ROUNDED.search(self.link.remark)
         ):
             return "the words beside it were not read"
+        if caveat := wording.caveat(self.formula, self.source.text):
+            return caveat
         return f"it was read so that {self.doubts[0]}" if self.doubts else ""
 
     @property

@@ -32,7 +32,7 @@ class Naming:
         if subject.kind in ("power", "derivative"):
             inner = subject.args[subject.kind == "derivative"]
             return self.is_known(inner) or self._is_a_function(inner.name)
-        if subject.kind in forms.STATISTICS or forms.is_probability(subject):
+        if forms.is_average(subject):
             return self._has_a_law(subject) or self._follows_from_moments(subject)
         head = subject.args[0] if subject.kind == "call" else subject
         if head.name.endswith("'") and head.stem not in "xz":

@@ -12,10 +12,12 @@ from scalebook.checker.document.chains import Chain, Side
 from scalebook.checker.document.layout import chains_of, side_of
 from scalebook.checker.document.meaning import forms
 from scalebook.checker.document.meaning.forms import Form, blurred
+from scalebook.checker.document.meaning.functions import to_the_base
 from scalebook.checker.document.meaning.names import Choices, split
 from scalebook.checker.document.meaning.notation import (
     Notation,
     bare_names,
+    multiplies_capitals,
     standing_alone,
     uses_matrices,
 )
@@ -121,6 +123,7 @@ class Part:
                 raise Unreadable("this passes the limit on nesting; split it up", side.start)
         except Unreadable as refusal:
             return Parsed(side, None, refusal.with_traceback(None))
+        form = to_the_base(form, self.notation.base) if self.notation.base else form
         notes, doubts = (tuple(dict.fromkeys(each)) for each in (choices.notes, choices.doubts))
         return Parsed(side, form, None, notes, doubts)
 
@@ -130,6 +133,7 @@ class Part:
         notation = self.notation
         notation.alone = notation.alone.union(*map(standing_alone, sides))
         notation.has_matrices |= any(map(uses_matrices, sides)) or any(map(shape_in, sides))
+        notation.has_matrices |= notation.may_have_matrices and any(map(multiplies_capitals, sides))
         notation.has_matrices |= any(d.trait in _OF_ARRAYS for d in descriptions)
 
     def _note_description(self, description: Description) -> None:
@@ -137,6 +141,8 @@ class Part:
         for subject in (form for text in description.subjects for form in self.subjects(text)):
             if trait == "function":
                 notation.functions.add(subject.args[0] if subject.kind == "call" else subject)
+            if trait == "sample variance":
+                notation.random |= {x.name for x in subject.letters if not x.args}
             if subject.kind != "name":
                 continue
             if trait in _OF_CHANCE:

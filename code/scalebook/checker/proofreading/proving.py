@@ -47,6 +47,7 @@ class Search:
     is_complex: bool
     mentioned: set[str] = field(default_factory=set)  # letters that the prose speaks of
     plain: set[str] = field(default_factory=set)  # and those that it calls real or constant
+    quantified: dict[str, str] = field(default_factory=dict)  # by "for all", in this sentence
     speaks_of_independence: bool = False
 
     @property
@@ -90,10 +91,17 @@ class Search:
         return found if found.used else None
 
     def pose(self, version: Version, is_finite: bool) -> Problem:
-        claim, facts, ties = version.claim, version.facts, self.context.ties
+        claim, facts, ties = version.claim, version.facts, self.context.varies_with
         with suppress(Misfit):
             return problems.posed(claim, facts, self.sizes, ties, is_finite)
         return problems.posed(claim, facts, self.part.declared_sizes, ties, is_finite)
+
+    def needs(self, claim: Claim) -> set[str]:
+        """The conditions under which it has a meaning."""
+        with suppress(*UNPOSED):
+            conditions = self.pose(Version(claim), False).conditions
+            return {problems.words(each) for each in conditions if not each.is_optional}
+        return set()
 
     def is_number(self, form: Form) -> bool:
         with suppress(Misfit), self.sizes.trial():

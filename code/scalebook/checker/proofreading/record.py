@@ -85,7 +85,8 @@ class Record:
             is_real = [token.text for token in right] == ["R"]
             self.any_number |= {subject.name for subject in subjects if is_real}
             return [form for x in subjects for form in saying.member(x, right, self.part)]
-        if sign == r"\sim" and line.right and subjects:
+        is_over_a_set = any(token.text == r"\{" for token in right)
+        if sign == r"\sim" and line.right and subjects and not is_over_a_set:
             said = [form for x in subjects for form in saying.distributed(x, line.right, self.part)]
             remark = line.link.remark.lower().replace(".", "")
             return [*said, Form("trait", tuple(subjects), "iid")] if "iid" in remark else said

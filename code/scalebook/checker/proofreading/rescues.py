@@ -61,6 +61,9 @@ class Rescues:
         for fact in (fact for fact in problem.sources.values() if fact.form.kind == "law"):
             if chance.is_given_in_two_ways(fact.form):
                 yield f"the distribution on line {fact.line} may be given by other parameters"
+        for fact in self.search.context.about(self._parts):
+            if fact.form.kind == "law" and chance.has_an_odd_variance(fact.form):
+                yield f"line {fact.line} may give a standard deviation"
         if is_at_an_edge and any(map(self._is_spoken_of, self.every)):
             yield "the text may take a sign as read"
         if only_left and only_right and not self.claim.premises:

@@ -40,7 +40,11 @@ def _lone_number(form: Form) -> Form | None:
 
 
 def _move(side: Form, number: Form, units: str) -> Form:
-    error = Decimal(units).scaleb(-len(number.name.partition(".")[2]))
+    zeros = len(number.name) - len(number.name.rstrip("0"))
+    places = len(number.name.partition(".")[2])
+    # The zeros of 8800 may be rounding. That excuses a line, and proves none.
+    is_coarse = units == CUT_OFF and not places and number != forms.ZERO
+    error = Decimal(units).scaleb(zeros if is_coarse else -places)
     moved = forms.substituted(side, {number: forms.plus(number, forms.number(f"{error:f}"))})
     return Form("absolute", (forms.minus(moved, side),))
 
@@ -54,9 +58,11 @@ def _is_long(number: Form) -> bool:
 def excuse(claim: Claim, search: Search) -> str:
     """Why a calculation that is slightly off is not called wrong."""
     said = forms.plus(claim.left, claim.right)
-    if claim.sign not in ("=", r"\approx") or not _decimals(said):
+    is_a_percentage = claim.right.kind == "quotient" and _lone_number(claim.right)
+    if claim.sign not in ("=", r"\approx") or not (_decimals(said) or is_a_percentage):
         return ""
-    if quantities(forms.plus(*search.fullest(claim).claim.parts)) - _CONSTANTS:
+    fullest = search.fullest(claim).claim
+    if quantities(forms.plus(*fullest.parts)) - _CONSTANTS:
         return ""
     rounded = to_the_digits(claim, ROUNDED) if claim.sign == "=" else None
     if rounded and search.prove(rounded).is_accepted:
@@ -68,12 +74,16 @@ def excuse(claim: Claim, search: Search) -> str:
         sign=r"\le",
         right=Form("absolute", (claim.right,)),
     )
-    if any(map(_is_long, _decimals(claim.left))) and search.prove(near).is_accepted:
+    is_carried = bool(quantities(claim.left)) and fullest.left.has("root", "function")
+    if (is_carried or any(map(_is_long, _decimals(claim.left)))) and search.prove(near).is_accepted:
         return "the sides differ by less than 0.5%, which earlier rounding may explain"
     return ""
 
 
 def doubt(claim: Claim) -> str:
+    is_a_method = claim.left.has(*forms.BINDERS, "derivative") and not _lone_number(claim.right)
+    if claim.sign == r"\approx" and is_a_method:
+        return "this may be a method's approximation, and not rounding"
     said = forms.plus(claim.left, claim.right)
     is_new = _decimals(claim.left) ^ _decimals(claim.right)
     has_letters = quantities(claim.left) & quantities(claim.right) - _CONSTANTS

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from scalebook.checker.document.formats import pieces_of
 from scalebook.checker.document.meaning.notation import Notation
@@ -14,6 +13,7 @@ from scalebook.checker.document.prose import passages_of
 from scalebook.checker.document.text import Text
 from scalebook.checker.kernel.scope import Result
 from scalebook.checker.library import Citable, Library, room_to_work
+from scalebook.checker.proofreading import wording
 from scalebook.checker.proofreading.facts import Context
 from scalebook.checker.proofreading.following import Follower
 from scalebook.checker.proofreading.parts import Part
@@ -24,9 +24,6 @@ from scalebook.checker.report.verdicts import DerivationReport, Report, StepRepo
 from scalebook.checker.syntax import limits
 from scalebook.checker.syntax.document import Source
 
-_COMPLEX = re.compile(
-    r"complex[ -](?:number|variable|valued|plane|conjugate)|\\mathbb ?\{?C|ℂ|复数"
-)
 _NOTHING = "no formula here claims anything; put each between dollar signs"
 
 
@@ -47,14 +44,25 @@ class _NoSearch:
 
 
 class Proofreading:
-    """Iterate over it for the steps as they are judged. A theorem comes after its proof."""
+    """Iterate over it for the steps as they are judged. A theorem comes after its proof.
 
-    def __init__(self, text: str, file: str = "<text>", library: Library | None = None) -> None:
+    What the report `strictly` proves stays proved: it has the reasons after `% by:` to go by.
+    """
+
+    def __init__(
+        self,
+        text: str,
+        file: str = "<text>",
+        library: Library | None = None,
+        strictly: Report | None = None,
+    ) -> None:
         self._source = source = Source(text, file)
         too_long = Piece(Kind.REFUSAL, Text.of(""), 0, limits.TOO_LONG)
         self.pieces = (too_long,) if source.is_too_long else tuple(pieces_of(source.text, file))
         self.progress = 0.0
         self._citable = _NoSearch(Citable(Library(library), 0))
+        steps = strictly.steps if strictly else ()
+        self._proved = {(s.line, s.column): s for s in steps if s.verdict is Verdict.PROVED}
         self._taken: list[Taken] = []
         self._steps: list[StepReport] = []
         self._judging = self._judged()
@@ -65,6 +73,8 @@ class Proofreading:
                 step = next(self._judging, None)
             if step is None:
                 return
+            if step.verdict is not Verdict.PROVED and (step.line, step.column) in self._proved:
+                step = replace(self._proved[step.line, step.column], piece=step.piece)
             self._steps.append(step)
             yield step
 
@@ -74,8 +84,12 @@ class Proofreading:
                 place = self._source.place(piece.start)
                 yield StepReport(*place, Verdict.UNREADABLE, piece.name, piece=position)
         passages, done = passages_of(list(self.pieces)), 0
-        context, preamble = Context(), Notation()
-        is_complex = bool(_COMPLEX.search(self._source.text))
+        context, text = Context(), self._source.text
+        preamble = Notation(
+            may_have_matrices=wording.speaks_of_matrices(text),
+            base=wording.base_of_logarithms(text),
+        )
+        is_complex = wording.speaks_of_complex_numbers(text)
         for number, own in enumerate(_parts(passages)):
             part = Part(own, preamble)
             preamble = preamble if number else part.notation

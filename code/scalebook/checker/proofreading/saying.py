@@ -116,7 +116,8 @@ def distributed(subject: Form, written: Form, part: Part) -> Iterator[Form]:
     )
     if law and is_plain:
         yield law
-    if is_normal(written) and subject.kind == "name":
+    is_mixed = any(x.name in part.notation.random for x in written.letters - subject.letters)
+    if is_normal(written) and subject.kind == "name" and not is_mixed:
         yield relation(_mean(subject), "=", written.args[1])
         yield relation(_variance(subject), "=", written.args[2])
     if written.kind == "call" and written.args[0].stem in ("N", "MN", "W"):

@@ -51,8 +51,9 @@ class Versions:
                 yield Version(replace(claim, left=left, right=right))
 
     def fullest(self, claim: Claim, which: int = _LATEST) -> Version:
-        """A model such as y = βx + ε leaves y free, so it has no part in a counterexample."""
-        return self.chosen(claim, lambda subject: not self.context.is_a_model(subject), which, True)
+        """A model such as y = βx + ε leaves y free, unless the claim averages over the noise."""
+        averages = any(side.has(*forms.STATISTICS) for side in claim.parts)
+        return self.chosen(claim, lambda x: averages or not self.context.is_a_model(x), which, True)
 
     def chosen(
         self,

@@ -193,3 +193,8 @@ def quantities(form: Form) -> set[Form]:
 
 def blurred(form: Form) -> Form:
     return name("i") if form.is_plain and form.name.rstrip("'") in "ijkl" else form.mapped(blurred)
+
+
+def is_average(form: Form) -> bool:
+    """Whether its value no longer changes with the random variables in it."""
+    return form.kind in STATISTICS or is_probability(form)

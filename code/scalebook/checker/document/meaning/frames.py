@@ -46,6 +46,8 @@ class Dependence:
         self._outside = {x.name for side in sides for x in outside_statistics(side)}
         every = [part for side in sides for part in side.walk()]
         self._totals = {p.args[0] for p in every if p.kind == "derivative" and p.name == "total"}
+        self._totals |= {p.args[0] for p in every if p.kind == "integral"} & {forms.name("t")}
+        self._varied = {p.args[0] for p in every if p.kind == "derivative"}
         # Nobody writes an expectation of constants alone, so one of its letters must be random.
         for statistic in (part for part in every if part.kind in forms.STATISTICS):
             letters = forms.plus(*statistic.args[:-1]).letters
@@ -59,6 +61,8 @@ class Dependence:
             found |= self._ties(name) | self.notation.varying.get(blurred(name), set())
             if name.name.startswith(r"\bar{"):
                 found.add(forms.name(name.name[len(r"\bar{") : -1], forms.name("i")))
+            if name.name == r"\hat{y}" and not self._ties(name):
+                found |= {x for x in self._varied if x.stem != "y"}  # a prediction, by parameters
             if name.name.endswith("'") or name in self.notation.functions:
                 if name.stem not in "xt":
                     found |= _USUAL_ARGUMENTS - {name}

@@ -76,3 +76,10 @@ class FunctionReader(EnclosureReader):
         if factors[1:] or self.at("/") or (self.at_operand() and not self.at(*OPERATORS)):
             self.choices.doubts.append(f"${command}$ acts on ${tex(forms.times(*factors))}$")
         return forms.times(*factors)
+
+
+def to_the_base(form: Form, base: str) -> Form:
+    """With that base for each log that is written without one."""
+    form = form.mapped(lambda part: to_the_base(part, base))
+    is_bare = form.kind == "function" and form.name == "log" and not form.args[1:]
+    return Form(form.kind, (*form.args, forms.number(base)), form.name) if is_bare else form

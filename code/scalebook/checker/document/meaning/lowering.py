@@ -63,7 +63,7 @@ class Lowering:
                 self.conditions.found, self.atoms.random = conditions, random
                 self._is_random = was_random
                 del self.statistics[count:]
-                is_averaged = form.kind in forms.STATISTICS or forms.is_probability(form)
+                is_averaged = forms.is_average(form)
                 return self.atoms.of(form, frames, self._is_random and not is_averaged)
         found = self._operation(form, frames)
         self.conditions.require_for(form, frames)

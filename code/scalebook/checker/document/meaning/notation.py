@@ -39,6 +39,17 @@ def uses_matrices(tokens: Sequence[Token]) -> bool:
     return False
 
 
+def multiplies_capitals(tokens: Sequence[Token]) -> bool:
+    """As in W_1 W_2."""
+    listed = list(tokens)
+    for at, token in enumerate(listed[:-2]):
+        end = group_end(listed, at + 2) if listed[at + 1].text == "_" else at + 1
+        pair = (token, *listed[end : end + 1])
+        if pair[1:] and all(each.text in {*"ABMUVW"} for each in pair):
+            return True
+    return False
+
+
 def _bounds(tokens: Sequence[Token]) -> set[int]:
     """Where the scripts of sums and integrals stand."""
     found, listed = set[int](), list(tokens)
@@ -66,6 +77,8 @@ def standing_alone(tokens: Sequence[Token]) -> set[str]:
 @dataclass
 class Notation:
     has_matrices: bool = False
+    may_have_matrices: bool = False  # the prose speaks of them
+    base: str = ""  # of a bare log, if the text gives one
     alone: frozenset[str] = frozenset()
     functions: set[Form] = field(default_factory=set)
     bare: set[Form] = field(default_factory=set)  # seen with no bracket after them

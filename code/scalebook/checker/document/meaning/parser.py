@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 
 from scalebook.checker.document.meaning import ellipses, forms
@@ -28,6 +29,8 @@ _STARTS = {
     *CLOSER_OF, *MARKS, *OPERATORS, *TABLES, ONES,
     *r"\frac \binom \sqrt \Gamma \infty \lvert \lVert \left. \dots \lfloor \lceil".split(),
 }  # fmt: skip
+_SCIENTIFIC = re.compile(r"(?:1|\d+\.\d+)[eE][-+]\d+|\d+[eE][-+]\d\d+")  # but 2e - 1 is a number
+_LOOKALIKES = {r"\Sigma": r"\sum", r"\Pi": r"\prod"}
 _SIGNS = ("+", "-", r"\pm", r"\mp")
 
 
@@ -89,6 +92,9 @@ class Parser(FunctionReader):
         token, before = self.peek(), self.peek(-1)
         if token.is_number and before.is_number and self.peek(-2).text not in ("^", "_"):
             raise self.refuse(r"two numbers stand side by side; join them, or write \cdot")
+        typed = "".join(self.peek(ahead).text for ahead in range(-1, 3))
+        if before.end == token.start and _SCIENTIFIC.fullmatch(typed):
+            raise self.refuse(r"write a power of ten as \cdot 10^{n}")
         is_against_a_name = previous.kind == "name" and before.end == token.start
         if token.is_number and is_against_a_name and self.peek(1).text != "^":
             raise self.refuse(f"write ${tex(previous)}_{token.text}$, or the number first")
@@ -263,7 +269,11 @@ class Parser(FunctionReader):
         return forms.over(self.whole(top), self.whole(bottom))
 
     def _named(self) -> Form:
+        first = self.peek()
         head, exponent = self.name()
+        is_ranged = self.at_operand() and not self.choices.has_matrices
+        if is_ranged and (sign := _LOOKALIKES.get(first.text)):
+            raise Unreadable(f"{first.text} is only a letter; write {sign}", first.start)
         is_upright = self.peek(-1).font in ("upright", "blackboard") or head.is_word
         written = "".join(token.text for token in exponent)
         is_function_letter = head.stem in "fgFG" or head.stem == r"\Phi"

@@ -1,5 +1,8 @@
 """Read a document sentence by sentence, with what each one carries over to the next."""
 
+import re
+from dataclasses import replace
+
 from scalebook.checker.document.passages import Cue, Formula, Passage, Role
 from scalebook.checker.document.pieces import Piece
 from scalebook.checker.document.prose.clauses import Clause, clauses_of
@@ -18,6 +21,7 @@ _SUPPOSES = phrases(
     r"(?:(?:moreover|further|furthermore|also|,) ){0,2}(?:let|suppose|assume|consider)"
 )
 _CONCLUDES = phrases(r"then|we have|it holds|show that|it follows|so|hence|thus")
+_AND = re.compile(r"(?<=\s)and(?=\s)")  # as long as what replaces it, so that places are kept
 _LEADS_ON = (":", "that", "where", "let", "suppose", "assume")
 
 
@@ -61,7 +65,8 @@ class _Reader:
             self._add_cue(Cue("part", note.piece.start))
             return
         self._count += 1
-        formula = Formula(note.piece.text, Role.INTRODUCED, note.position, self._count, False)
+        text = replace(note.piece.text, string=_AND.sub(" , ", note.piece.text.string))
+        formula = Formula(text, Role.INTRODUCED, note.position, self._count, False)
         self.passages.append(formula)
 
     def _read_line(self, line: Line, role: Role, has_hypotheses: bool) -> None:
