@@ -1,4 +1,4 @@
-"""The Sphinx extension that turns plain notebooks into the book. All use of Sphinx is in here."""
+"""The Sphinx extension that turns plain notebooks into the book."""
 
 from importlib import import_module
 from typing import Any
@@ -25,7 +25,18 @@ _PARTS = (
 )
 
 
+def _is_the_book(config: Any) -> bool:
+    """The book lists its checker page, and `scalebook build` always makes this setting."""
+    return (
+        f"{__name__}.browser" in config.extensions or "scalebook_stored_outputs" in config.overrides
+    )
+
+
 def setup(app: Any) -> dict[str, Any]:
+    if not _is_the_book(app.config):
+        # The parts need the book's theme and files. Another project gets the authors' directives.
+        app.setup_extension("scalebook.sphinx")
+        return {"version": __version__, "parallel_read_safe": True}
     for part in _PARTS:
         import_module(f"{__name__}.{part}").register(app)
     return {"version": __version__, "parallel_read_safe": False}
