@@ -113,19 +113,19 @@ class Entry:
         return letters, {node.kind for side in sides for node, _ in side.walk()} & _OPERATORS
 
     @cached_property
-    def _judged(self) -> list[Judgement | Unreadable]:
+    def judged(self) -> list[Judgement | Unreadable]:
         if self.is_repeat:
             message = f"another derivation is called '{self.section.name}'; choose a new name"
             return [Unreadable(message, self.section.start)]
         steps = self.section.derivation.steps
         try:
             with room_to_work():
-                return [self._judge(*pair) for pair in enumerate(steps)]
+                return [self.judgement(*pair) for pair in enumerate(steps)]
         except Contradiction:
             refusal = Judgement(Verdict.NOT_SHOWN, CONTRADICTION)
             return [refusal if isinstance(step, Step) else step for step in steps]
 
-    def _judge(self, position: int, step: Step | Unreadable) -> Judgement | Unreadable:
+    def judgement(self, position: int, step: Step | Unreadable) -> Judgement | Unreadable:
         try:
             return self.judge.judge(position, step) if isinstance(step, Step) else step
         except Unreadable as error:
@@ -134,7 +134,7 @@ class Entry:
     @cached_property
     def report(self) -> DerivationReport:
         section, derivation = self.section, self.section.derivation
-        steps = tuple(self._step_report(*pair) for pair in enumerate(self._judged))
+        steps = tuple(self._step_report(*pair) for pair in enumerate(self.judged))
         notes, example = self.judge.notes()
         self.judge.finish()
         return DerivationReport(
@@ -179,7 +179,7 @@ class Entry:
         )
 
     def proofs(self) -> dict[str, Any]:
-        steps = [each.proof for each in self._judged if isinstance(each, Judgement)]
+        steps = [each.proof for each in self.judged if isinstance(each, Judgement)]
         digest = certificates.digest(self.section.derivation)
         return {"name": self.section.name, "digest": digest, "steps": steps}
 

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 from scalebook import caching
 from scalebook.checker import DerivationReport, Library, Report
 from scalebook.checker import check as check_text
+from scalebook.checker.syntax.document import Source
 from scalebook.checker.syntax.limits import MAX_CHARACTERS
 from scalebook.derivations.outputs import without_outputs
 
@@ -100,13 +101,25 @@ def reads_as_document(text: str, file: str, assume: bool | None) -> bool:
 
 def proofreading(text: str, file: str = "<text>") -> Proofreading:
     """The check of a document, which gives each step as it is judged."""
-    from scalebook.checker.document.formats.recognition import Format, format_of
     from scalebook.checker.proofreading import Proofreading
 
-    if len(text) > MAX_CHARACTERS and format_of(text[:MAX_CHARACTERS], file) is Format.NOTEBOOK:
-        text = without_outputs(text)
+    text = _shortened(text, file)
     strictly = None if reads_as_document(text, file, None) else check_text(text, file, library())
     return Proofreading(text, file, library(), strictly)
+
+
+def source_of(text: str, file: str) -> Source:
+    return Source(_shortened(text, file), file)
+
+
+def _shortened(text: str, file: str) -> str:
+    """A notebook may pass the limit on text by its outputs."""
+    if len(text) <= MAX_CHARACTERS:
+        return text
+    from scalebook.checker.document.formats.recognition import Format, format_of
+
+    is_notebook = format_of(text[:MAX_CHARACTERS], file) is Format.NOTEBOOK
+    return without_outputs(text) if is_notebook else text
 
 
 def certify(text: str, file: str = "<text>") -> tuple[Report, str]:

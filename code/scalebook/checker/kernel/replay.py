@@ -65,7 +65,7 @@ class Replay:
         self._roots: dict[Setting, Scope] = {}
         self._terms: list[Term] = []
         self._scopes: list[Scope] = []
-        self._accepted: dict[int, tuple[Step, Setting, bool]] = {}
+        self.accepted: dict[int, tuple[Step, Setting, bool]] = {}
 
     def accept(self, position: int, proof: Any) -> None:
         """Raises `NotShown` unless the proof proves the step at this position."""
@@ -85,7 +85,7 @@ class Replay:
                 for side in own.premise_sides(setting):
                     domains.require_defined(self._root(setting), side)
                 is_finite = require_statement(self._root(own), own.statement(case))
-            self._accepted[position] = step, setting, is_finite
+            self.accepted[position] = step, setting, is_finite
 
     def forget_proofs(self) -> None:
         """They take much memory, and `result` does not need them."""
@@ -107,9 +107,9 @@ class Replay:
     @cached_property
     def result(self) -> Result:
         count = len(self.derivation.steps)
-        require(len(self._accepted) == count, "it is not proved, so it cannot be cited")
+        require(len(self.accepted) == count, "it is not proved, so it cannot be cited")
         with metered():
-            return theory.result([self._accepted[position] for position in range(count)])
+            return theory.result([self.accepted[position] for position in range(count)])
 
 
 class Refused(Exception):

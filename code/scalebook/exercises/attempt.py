@@ -1,0 +1,124 @@
+"""Check an answer's steps under the exercise's hypotheses, and keep those that may count."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from scalebook.checker import Library, Report, Verdict
+from scalebook.checker.kernel.scope import Result
+from scalebook.checker.kernel.work import metered, require
+from scalebook.checker.library import Citable, Entry
+from scalebook.checker.report.judging import Judgement
+from scalebook.checker.syntax.document import Source
+from scalebook.checker.syntax.errors import Unreadable
+from scalebook.checker.syntax.tree import Step
+from scalebook.exercises.answers import Answer
+from scalebook.exercises.paths import Link, is_a_leap
+from scalebook.exercises.question import Question
+
+
+@dataclass(frozen=True)
+class _Permitted(Citable):
+    question: Question
+
+    def result(self, name: str) -> Result:
+        found = super().result(name)
+        why = "it is what is asked for" if self.question.allowed is None else "it is not allowed"
+        require(self.question.may_cite(name), "'{}' cannot be cited here: {}", name, why)
+        return found
+
+
+@dataclass(eq=False)
+class _AfterTheGoals(Entry):
+    """The goals come first so that their letters are read as in the exercise. None is judged."""
+
+    goals: int
+
+    def judgement(self, position: int, step: Step | Unreadable) -> Judgement | Unreadable:
+        if position < self.goals and isinstance(step, Step):
+            return Judgement(Verdict.NOT_SHOWN)
+        return super().judgement(position, step)
+
+
+class Attempt:
+    """`bridges` are further steps, which only reorder a side and are not the answer's own."""
+
+    def __init__(self, question: Question, answer: Answer, bridges: Sequence[str] = ()) -> None:
+        self.question, self.answer = question, answer
+        added = "".join(f"\\[ {bridge} \\] % by: algebra\n" for bridge in bridges)
+        opening = f"{question.opening}{added}\n"
+        self._above, self._first = opening.count("\n"), len(question.steps) + len(bridges)
+        section = Source(opening + "\n".join(answer.lines), "").sections()[0]
+        citable = _Permitted(Library(question.library), 0, question)
+        self._entry = _AfterTheGoals(section, citable, False, len(question.steps))
+        self._checked = self._entry.report
+        self.replay = self._entry.judge.replay
+        self.refusals: list[tuple[int, str]] = []  # of proved steps, with their lines
+        self.fouls = list(answer.fouls)
+        with metered():
+            self.links = list(self._links())
+
+    def _origin(self, line: int) -> int:
+        return self.answer.origins[line - self._above - 1] if line > self._above else 1
+
+    def report(self, source: Source) -> Report:
+        every = self._checked.steps
+        steps = tuple(
+            replace(
+                s, line=self._origin(s.line), column=1 if self.answer.is_rewritten else s.column
+            )
+            for position, s in enumerate(every)
+            if position >= self._first or s.verdict is Verdict.UNREADABLE
+        )
+        own = replace(self._checked, file=source.file, source=source.text, steps=steps)
+        return Report(source.file, source.text, (own,))
+
+    def _links(self) -> Iterator[Link]:
+        for position, (judged, said) in enumerate(
+            zip(self._entry.judged, self._checked.steps, strict=True)
+        ):
+            line, is_own = self._origin(said.line), position >= self._first
+            if is_own and said.line - self._above - 1 in self.answer.supposed:
+                if said.verdict in (Verdict.REFUTED, Verdict.NOT_SHOWN):
+                    written = f"{said.left_tex} {said.relation_tex} {said.right_tex}"
+                    self.fouls.append(
+                        (line, f"${written}$ is assumed, and the exercise does not give it")
+                    )
+                continue
+            if said.verdict is not Verdict.PROVED:
+                continue
+            step, setting, _ = self.replay.accepted[position]
+            if step.cases:
+                self.refusals.append((line, "a step between statements links no two sides"))
+                continue
+            assert isinstance(judged, Judgement)
+            left, right, relation = setting.statement(step)
+            link = Link(position, left, right, relation, said, is_own)
+            if is_own and (refusal := self._refusal(step, judged, link)):
+                self.refusals.append((line, refusal))
+            else:
+                yield link
+
+    def _refusal(self, step: Step, judged: Judgement, link: Link) -> str:
+        question, limit = self.question, self.question.limit
+        named = f"{step.reason.rule} {step.reason.name}".strip() if step.reason else ""
+        rules = [named] if named else judged.rules
+        for rule in rules if question.allowed is not None else ():
+            if not _is_among(rule, question.allowed or ()):
+                allowed = ", ".join(question.allowed or ())
+                return f"it uses {rule}; name one of these after % by: {allowed}"
+        goals = zip(question.goals.settings, question.steps, strict=True)
+        leaps = any(is_a_leap(link, setting.statement(goal)) for setting, goal in goals)
+        if leaps and question.allowed is None and named.startswith("lemma"):
+            return "it cites a result that gives the goal outright"
+        if limit and leaps:
+            return "it goes from one side of the goal straight to the other; take smaller steps"
+        if limit and len(rules) > limit:
+            return f"it uses {len(rules)} rules at once, and the limit is {limit}; split it"
+        return ""
+
+
+def _is_among(rule: str, allowed: Sequence[str]) -> bool:
+    """What a step cites has been checked as it was proved."""
+    return rule.startswith("lemma") or any(f"{rule} ".startswith(f"{name} ") for name in allowed)

@@ -1,0 +1,107 @@
+"""Say whether an answer does the exercise, and if not, what is left."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterator
+
+from scalebook import derivations
+from scalebook.checker import Library, Report, Verdict
+from scalebook.checker.kernel import connection, signs
+from scalebook.checker.kernel.terms import Term
+from scalebook.checker.kernel.theory import Statement
+from scalebook.checker.kernel.work import NotShown, TooMuchWork, metered
+from scalebook.checker.library import room_to_work
+from scalebook.checker.syntax.document import Source
+from scalebook.checker.syntax.limits import TOO_LONG
+from scalebook.exercises import answers, paths
+from scalebook.exercises.attempt import Attempt
+from scalebook.exercises.marks import Mark, Status
+from scalebook.exercises.question import Question
+
+
+class Exercise(Question):
+    """Raises `BadExercise`. Answers may cite the results in `library`: by default, the book's."""
+
+    def __init__(self, text: str, file: str = "<exercise>", library: Library | None = None) -> None:
+        super().__init__(text, file, library or derivations.library())
+        pairs = zip(self.goals.settings, self.steps, strict=True)
+        with metered():
+            self.statements: list[Statement] = [setting.statement(step) for setting, step in pairs]
+
+    def mark(self, text: str, file: str = "<text>") -> Mark:
+        source = derivations.source_of(text, file)
+        unread = Report(file, source.text, ())
+        if source.is_too_long:
+            return Mark(file, Status.UNREADABLE, TOO_LONG, unread)
+        try:
+            with room_to_work():
+                attempt = self.attempt(source)
+                report = attempt.report(source)
+                return Mark(file, *self._outcome(attempt, report), report)
+        except (TooMuchWork, RecursionError):
+            return Mark(file, Status.UNREADABLE, "it passes the limit on work", unread)
+
+    def attempt(self, source: Source) -> Attempt:
+        answer = answers.read(source, self)
+        first = Attempt(self, answer)
+        if all(paths.path_to(goal, first.links) for goal in self.statements):
+            return first
+        bridges = list(self._bridges(first))
+        return Attempt(self, answer, bridges) if bridges else first
+
+    def _spellings(self, attempt: Attempt) -> dict[Term, str]:
+        found = {}
+        for link in attempt.links:
+            found |= {link.left: link.report.left_tex, link.right: link.report.right_tex}
+        for (left, right, _), step in zip(self.statements, self.steps, strict=True):
+            found |= {left: step.left_tex, right: step.right_tex}
+        return found
+
+    def _bridges(self, attempt: Attempt) -> Iterator[str]:
+        """One chain may end in a + b, and the next start from b + a."""
+        if any(paths.unordered(a) == paths.unordered(b) for a, b, _ in self.statements):
+            return  # then the order is the exercise
+        first: dict[Hashable, str] = {}
+        for term, tex in self._spellings(attempt).items():
+            if (other := first.setdefault(paths.unordered(term), tex)) != tex:
+                yield f"{other} = {tex}"
+
+    def _outcome(self, attempt: Attempt, report: Report) -> tuple[Status, str]:
+        for line, foul in sorted(attempt.fouls):
+            return Status.WRONG, f"line {line}: {foul}"
+        gaps = [gap for at in range(len(self.steps)) if (gap := self._gap(attempt, at))]
+        faults = [step for step in report.steps if step.verdict is not Verdict.PROVED]
+        if not gaps:
+            aside = "".join(
+                f"; line {s.line} is not needed, and is {s.verdict}" for s in faults[:1]
+            )
+            return Status.DONE, f"the proved steps give ${self.goal_tex}${aside}"
+        for verdict, status in (
+            (Verdict.REFUTED, Status.WRONG),
+            (Verdict.UNREADABLE, Status.UNREADABLE),
+        ):
+            for step in (step for step in faults if step.verdict is verdict):
+                return status, f"line {step.line} is {verdict}: {step.message}"
+        causes = [(step.line, f"is not shown: {step.message}") for step in faults]
+        causes += [(line, f"does not count: {why}") for line, why in attempt.refusals]
+        cause = "".join(f"; line {line} {words}" for line, words in sorted(causes)[:1])
+        return Status.UNFINISHED, gaps[0] + cause
+
+    def _gap(self, attempt: Attempt, position: int) -> str:
+        """Empty only if the kernel confirms the goal."""
+        left, right, _ = goal = self.statements[position]
+        if path := paths.path_to(goal, attempt.links):
+            try:
+                with metered():
+                    connection.confirm(self.goals, position, attempt.replay, path)
+            except NotShown as error:
+                return f"the goal is not confirmed: {error}"
+            return ""
+        tex, forwards = self._spellings(attempt), paths.reached(left, attempt.links)
+        for own in (own for end, own in forwards if end is right and left is not right):
+            return f"the steps give only ${tex[left]} {signs.RELATION_OF[own]} {tex[right]}$"
+        near, far = (
+            next((end for end, _ in reversed(found) if end is not side), side)
+            for side, found in ((left, forwards), (right, paths.reached(right, attempt.links)))
+        )
+        return f"the gap from ${tex[near]}$ to ${tex[far]}$ is left"
