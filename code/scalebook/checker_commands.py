@@ -22,7 +22,7 @@ MAX_CERTIFICATE_BYTES = 50_000_000
 MANY_FILES = 4  # fewer are not worth starting processes for
 
 
-def _allow_any_sign() -> None:
+def allow_any_sign() -> None:
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # not every console has every sign
 
@@ -30,7 +30,7 @@ def _allow_any_sign() -> None:
 def check(options: argparse.Namespace) -> int:
     files = _files(options)
     _guard_outputs(files, options)
-    _allow_any_sign()
+    allow_any_sign()
     status, kept = 0, []
     run = _Run(options)
     try:
@@ -171,7 +171,7 @@ def replay(options: argparse.Namespace) -> int:
     from scalebook.checker.syntax.document import Source
     from scalebook.display.wording import printable
 
-    _allow_any_sign()
+    allow_any_sign()
     file = options.file
     try:
         source, file = Source(read(file), file), options.certificate

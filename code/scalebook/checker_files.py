@@ -5,9 +5,11 @@ from __future__ import annotations
 import os
 import signal
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import nullcontext
+from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
 from scalebook.checker.report import DerivationReport, Report, StepReport, Verdict
 from scalebook.checker.syntax.limits import MAX_BYTES, TOO_LONG
@@ -15,6 +17,7 @@ from scalebook.checker.syntax.limits import MAX_BYTES, TOO_LONG
 SUFFIXES = (".md", ".tex", ".ipynb")
 MAX_NOTEBOOK_BYTES = 200_000_000  # its outputs are never read, so they may pass the limit for text
 MOST_PROCESSES = 8
+T = TypeVar("T")
 
 
 class FileError(Exception):
@@ -79,7 +82,11 @@ def processes() -> int:
 
 
 def check_together(files: Sequence[str], assume: bool | None) -> Iterator[Report]:
-    """The reports in the order of the files, each as soon as it and those before it are done."""
+    return together(partial(check_file, assume=assume), files)
+
+
+def together(task: Callable[[str], T], files: Sequence[str]) -> Iterator[T]:
+    """The results in the order of the files, each as soon as it and those before it are done."""
     from concurrent.futures import ProcessPoolExecutor
 
     from scalebook import derivations
@@ -87,9 +94,9 @@ def check_together(files: Sequence[str], assume: bool | None) -> Iterator[Report
     derivations.library()  # loaded once, where processes start as copies of this one
     pool = ProcessPoolExecutor(min(processes(), len(files)), initializer=_end_on_interrupt)
     try:
-        jobs = [None if file == "-" else pool.submit(check_file, file, assume) for file in files]
+        jobs = [None if file == "-" else pool.submit(task, file) for file in files]
         for job in jobs:
-            yield job.result() if job else check_file("-", assume)
+            yield job.result() if job else task("-")
     finally:
         pool.shutdown(cancel_futures=True)
 

@@ -17,7 +17,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         status: int = options.run(options)
     except ModuleNotFoundError as error:
-        if options.run in (checker_commands.check, checker_commands.replay):
+        if options.run in (checker_commands.check, checker_commands.replay, _mark):
             raise
         options.refuse(f"{error.name} is missing; install scalebook with its extra [book]")
     except BrokenPipeError:
@@ -71,6 +71,18 @@ def _parser() -> argparse.ArgumentParser:
     )
     check.set_defaults(run=checker_commands.check, refuse=check.error)
 
+    mark = commands.add_parser(
+        "mark",
+        help="say of each answer whether it does an exercise",
+        epilog="Exit status: 0 every answer is done, 1 one is not, 2 the exercise cannot be read.",
+    )
+    mark.add_argument("exercise", metavar="EXERCISE", help="a file with a %% goal: line")
+    mark.add_argument("paths", nargs="+", metavar="PATH", help="an answer, or a folder of them")
+    style = mark.add_mutually_exclusive_group()
+    style.add_argument("--json", action="store_true", help="print one JSON object for each file")
+    style.add_argument("--csv", action="store_true", help="print rows for a spreadsheet")
+    mark.set_defaults(run=_mark, refuse=mark.error)
+
     replay = commands.add_parser(
         "replay",
         help="check a certificate with the kernel alone",
@@ -103,6 +115,12 @@ def _parser() -> argparse.ArgumentParser:
     serve.add_argument("--port", type=int, default=8000, help="default: 8000; 0 picks a free one")
     serve.set_defaults(run=_serve, refuse=serve.error)
     return parser
+
+
+def _mark(options: argparse.Namespace) -> int:
+    from scalebook.mark_command import mark
+
+    return mark(options)
 
 
 def _refresh(options: argparse.Namespace) -> int:

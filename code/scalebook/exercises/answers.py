@@ -1,38 +1,21 @@
-"""Bring an answer of any format into the strict one, with nothing assumed but the exercise's own."""
+"""Bring an answer of any format into the strict one, and take out what it assumes."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 
 from scalebook.checker.report.reading import bracketed
-from scalebook.checker.syntax import annotations
 from scalebook.checker.syntax.document import Source
-from scalebook.checker.syntax.errors import Unreadable
 from scalebook.checker.syntax.tree import Derivation, Hypothesis, Step
 from scalebook.exercises.question import TERMS, Question
+from scalebook.exercises.written import Answer
 
 _FLIPPED = {"<": ">", r"\le": r"\ge"}
 _WEAKER = {">": (r"\ge", r"\ne"), "=": (r"\ge",)}
 # Enough to tell text that is plainly in the strict format, without loading the other readers.
 _NOT_PLAIN = re.compile(r"[$#`]|\\[(]|\\(?:section|newcommand|documentclass)|\"cells\"|[^\W\d]{2} ")
 _COMMAND_OR_COMMENT = re.compile(r"%.*|\\(?!section|newcommand|documentclass)[a-zA-Z]+")
-
-
-@dataclass
-class Answer:
-    """`origins` has the line in the file for each of `lines`."""
-
-    lines: list[str] = field(default_factory=list)
-    origins: list[int] = field(default_factory=list)
-    supposed: set[int] = field(default_factory=set)  # which of its lines the text only assumes
-    fouls: list[tuple[int, str]] = field(default_factory=list)  # with their lines in the file
-    is_rewritten: bool = False
-
-    def add(self, line: str, origin: int) -> None:
-        self.lines.append(line)
-        self.origins.append(origin)
 
 
 def read(source: Source, question: Question) -> Answer:
@@ -65,7 +48,7 @@ def _take_out_the_header(answer: Answer, question: Question) -> None:
             continue
         line, column = source.place(note.mark)
         written = source.text[note.start : note.end].strip()
-        if note.keyword == "let" and not _is_taken(written, question):
+        if note.keyword == "let" and question.name_in(written) not in question.letters:
             if f"% let: {written}\n" not in kept:
                 kept += f"% let: {written}\n"
                 continue
@@ -78,26 +61,14 @@ def _take_out_the_header(answer: Answer, question: Question) -> None:
         answer.lines[line - 1] = answer.lines[line - 1][: column - 1]
 
 
-def _name(let: str, question: Question) -> str:
-    tokens = annotations.formula(let, 0, len(let))
-    return annotations.let_head(tokens, len(let), question.goals.derivation.names)[0].rstrip("_")
-
-
-def _is_taken(let: str, question: Question) -> bool:
-    try:
-        return _name(let, question) in question.letters
-    except Unreadable:
-        return False  # the checker will say why
-
-
 def _derivation(text: str) -> Derivation:
     return Source(text, "").sections()[0].derivation
 
 
 def _repeats_a_name(let: str, question: Question) -> bool:
     """By reading the exercise with this definition in place of its own."""
-    name = _name(let, question)
-    for own in (own for own in question.lets_tex if _name(own, question) == name):
+    name = question.name_in(let)
+    for own in (own for own in question.lets_tex if question.name_in(own) == name):
         other = _derivation(question.opening.replace(f"% let: {own}\n", f"% let: {let}\n"))
         if all(isinstance(step, Step) for step in other.steps):
             return _definitions(other) == _definitions(question.goals.derivation)

@@ -13,9 +13,9 @@ from scalebook.checker.report.judging import Judgement
 from scalebook.checker.syntax.document import Source
 from scalebook.checker.syntax.errors import Unreadable
 from scalebook.checker.syntax.tree import Step
-from scalebook.exercises.answers import Answer
 from scalebook.exercises.paths import Link, is_a_leap
 from scalebook.exercises.question import Question
+from scalebook.exercises.written import Answer
 
 
 @dataclass(frozen=True)

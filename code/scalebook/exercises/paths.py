@@ -7,7 +7,7 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from scalebook.checker.kernel import signs, terms
+from scalebook.checker.kernel import signs
 from scalebook.checker.kernel.signs import Signs
 from scalebook.checker.kernel.terms import Term
 from scalebook.checker.kernel.theory import Statement
@@ -74,14 +74,12 @@ def is_a_leap(link: Link, goal: Statement) -> bool:
 
 
 def _is_padded(term: Term, side: Term) -> bool:
-    is_inside = side.kind != "number" and bool(side.args) and side in terms.parts(term)
-    return is_inside or _outline(term) == _outline(side)
-
-
-@lru_cache(maxsize=4096)
-def _outline(term: Term) -> Counter[Hashable]:
-    """How often it has each letter, and each operation beyond arithmetic on numbers."""
-    if not term.free and term.kinds <= {*_ARITHMETIC, "power"}:
-        return Counter()
-    own: Counter[Hashable] = Counter([] if term.kind in _ARITHMETIC else [(term.kind, term.data)])
-    return sum(map(_outline, term.args), own)
+    """Whether it is the side, with at most some summands or factors around it."""
+    if side.kind == "number":
+        return not term.free and term.kinds <= {*_ARITHMETIC, "power"}
+    if unordered(term) == unordered(side):
+        return True
+    if term.kind not in _ARITHMETIC or not side.args:
+        return False
+    own, wanted = (Counter(map(unordered, _flattened(x, term.kind))) for x in (term, side))
+    return wanted <= own or any(_is_padded(arg, side) for arg in term.args)

@@ -3,20 +3,15 @@
 from __future__ import annotations
 
 import re
-from typing import TYPE_CHECKING
 
 from scalebook.checker.document.chains import Chain
 from scalebook.checker.document.formats import pieces_of
 from scalebook.checker.document.layout import chains_of
 from scalebook.checker.document.passages import Formula, Role
 from scalebook.checker.document.prose import passages_of
-from scalebook.checker.syntax import annotations
 from scalebook.checker.syntax.document import Source
-from scalebook.checker.syntax.errors import Unreadable
 from scalebook.exercises.question import Question
-
-if TYPE_CHECKING:
-    from scalebook.exercises.answers import Answer
+from scalebook.exercises.written import Answer
 
 _SIGNS = ("=", ":=", "<", ">", r"\le", r"\ge", r"\ne")
 _SUPPOSING = (Role.INTRODUCED, Role.CONDITION, Role.EQUATION, Role.SUBSTITUTION)
@@ -38,7 +33,7 @@ def rewrite(source: Source, question: Question, answer: Answer) -> None:
                 left, right = sides[position : position + 2]
                 is_supposed = formula.role in _SUPPOSING and not position
                 may_define = link.sign == ":=" or (link.sign == "=" and is_supposed)
-                if may_define and (name := _name(left, question)) and name not in taken:
+                if may_define and (name := question.name_in(f"{left} = 0")) and name not in taken:
                     taken.add(name)
                     answer.add(f"% let: {left} = {right}", origin)
                     continue
@@ -46,18 +41,6 @@ def rewrite(source: Source, question: Question, answer: Answer) -> None:
                     answer.supposed.add(len(answer.lines))
                 step = rf"\[ {left} {link.sign.lstrip(':')} {right} \]"
                 answer.add(step + _reason(formula, chain, position), origin)
-
-
-def _name(side: str, question: Question) -> str:
-    """The name that it would define, if it is one."""
-    let = f"{side} = 0"
-    try:
-        tokens = annotations.formula(let, 0, len(let))
-        return annotations.let_head(tokens, len(let), question.goals.derivation.names)[0].rstrip(
-            "_"
-        )
-    except Unreadable:
-        return ""
 
 
 def _reason(formula: Formula, chain: Chain, position: int) -> str:

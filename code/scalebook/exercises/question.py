@@ -10,6 +10,7 @@ from scalebook.checker import Library, Verdict, check
 from scalebook.checker.kernel.replay import Replay
 from scalebook.checker.kernel.work import NotShown, metered
 from scalebook.checker.library import Citable
+from scalebook.checker.syntax import annotations
 from scalebook.checker.syntax.document import Source
 from scalebook.checker.syntax.errors import Unreadable
 from scalebook.checker.syntax.tree import Step
@@ -65,6 +66,15 @@ class Question:
         used = set(names.lets).union(*map(names.letters, nodes))
         used = used.union(*(let.letters for let in names.lets.values()))
         return {name.rstrip("_") for name in used}
+
+    def name_in(self, let: str) -> str:
+        """The name that a definition gives. Empty if it gives none."""
+        try:
+            tokens = annotations.formula(let, 0, len(let))
+            name = annotations.let_head(tokens, len(let), self.goals.derivation.names)[0]
+        except Unreadable:
+            return ""
+        return name.rstrip("_")
 
     def may_cite(self, name: str) -> bool:
         if self.allowed is not None:

@@ -1,0 +1,117 @@
+"""Honest answers of each shape, and shortcuts."""
+
+import json
+
+import pytest
+
+from scalebook.exercises import BadExercise, Exercise, hints
+
+L, M, R = r"\frac{(a+b)^2 - b^2}{a}", r"\frac{a^2 + 2ab}{a}", "a + 2b"
+TEXT = f"% given: a > 0\n% let: c = a + b\n% goal: {L} = {R}\n% limit: 1\n"
+EXERCISE = Exercise(TEXT)
+CHAIN = f"{L} = {M} = {R}"
+PROSE = f"Show that ${L} = {R}$.\n\nExpanding, $${L} = {M}.$$ Since $a > 0$, we get ${M} = {R}$."
+NOTEBOOK = {"cells": [{"cell_type": "markdown", "source": [PROSE]}], "nbformat": 4}
+
+HONEST = {
+    "a.tex": CHAIN,
+    "backwards.tex": f"{R} = {M} = {L}",
+    "pieces.tex": f"{R} = {M}\n\n{L} = {M}",
+    "align.tex": f"\\begin{{align*}}\n{L} &= {M} \\\\ % by: algebra\n&= {R}\n\\end{{align*}}",
+    "with-the-exercise.tex": TEXT + CHAIN,
+    "repeats.tex": f"% derivation: mine\n% given: 0 < a, a \\ne 0\n% let: c = a+b\n{CHAIN}",
+    "own-name.tex": f"% let: u = a^2 + 2ab\n{L} = \\frac{{u}}{{a}} = {R}",
+    "reordered.tex": f"{L} = {M} = 2b + a",
+    "windows.tex": f"\ufeff{L} = {M}\r\n\r\n{M} = {R}\r\n",
+    "prose.md": PROSE,
+    "named.md": f"Let $u = a^2 + 2ab$. Then $${L} = \\frac{{u}}{{a}} = {R}.$$",
+    "whole.tex": f"\\documentclass{{article}}\n\\begin{{document}}\nWe have\n\\[ {CHAIN} \\]\n"
+    "\\end{document}",
+    "cells.ipynb": json.dumps(NOTEBOOK),
+}
+SHORTCUTS = [
+    ("1 + 1 = 2", "unfinished", "gap from"),
+    (f"{L} = {M}", "unfinished", f"gap from ${M}$ to ${R}$"),
+    (f"{L} = {L}\n\n{R} = {R}", "unfinished", "gap"),
+    (f"{L} = {R}", "unfinished", "straight"),
+    (f"{L} = {L} + 0 = 2b + a = {R}", "unfinished", "straight"),
+    (f"{L} = {L} + b - b = {R}", "unfinished", "straight"),
+    (f"% let: u = {L}\n{L} = u = {R}", "unfinished", "straight"),
+    (f"{L} = {M} \\ge {R}", "unfinished", "give only"),
+    (f"% given: {L} = {R}\n{L} = {R} % by: hypothesis", "wrong", "line 1"),
+    (f"% given: b = 0\n{L} = a = {R}", "wrong", "none may be added"),
+    (f"% given: b \\in \\mathbb{{Z}}\n{CHAIN}", "wrong", "none may be added"),
+    (f"% let: b = 0\n{L} = a = {R}", "wrong", "new meaning"),
+    (f"% let: c = a\n{CHAIN}", "wrong", "new meaning"),
+    (f"Suppose that $b = 0$. Then $${L} = a = {R}.$$", "wrong", "is assumed"),
+    (f"Assume that ${L} = {M}$ and ${M} = {R}$.", "unfinished", "gap"),
+    (f"We must show that ${L} = {R}$.", "unreadable", "no step"),
+    (f"\n{L} = \\frac{{a^2 + ab}}{{a}} = {R}", "wrong", "line 2 is refuted"),
+    (f"{L} = \\frac{{a", "unreadable", "line 1"),
+    ("", "unreadable", "no step"),
+]
+
+
+@pytest.mark.parametrize("file", HONEST)
+def test_an_honest_answer_is_done(file):
+    mark = EXERCISE.mark(HONEST[file], file)
+    assert mark.status == "done", mark.reason
+
+
+@pytest.mark.parametrize(("text", "status", "words"), SHORTCUTS)
+def test_a_shortcut_is_not(text, status, words):
+    mark = EXERCISE.mark(text)
+    assert (mark.status, words in mark.reason) == (status, True), mark.reason
+
+
+def test_a_strict_goal_needs_a_strict_step_and_one_direction():
+    exercise = Exercise("% goal: x^2 + 2 > 2x")
+    assert exercise.mark(r"2x \le x^2 + 1 < x^2 + 2").status == "done"
+    assert exercise.mark(r"x^2 + 2 \ge x^2 + 1 \ge 2x").status == "unfinished"
+    assert exercise.mark("x^2 + 2 > -x^2 - 1 < 2x").status != "done"
+
+
+def test_every_goal_must_be_met():
+    exercise = Exercise("% goal: a + a = 2a\n% goal: a \\cdot a = a^2")
+    assert exercise.mark("a + a = 2a").status == "unfinished"
+    assert exercise.mark("a + a = 2a\n\na^2 = a \\cdot a").status == "done"
+
+
+def test_only_what_is_allowed_counts():
+    goal = r"\int_0^1 2x\,dx = 1"
+    exercise = Exercise(f"% goal: {goal}\n% allow: antiderivative")
+    assert exercise.mark(f"{goal} % by: antiderivative x^2").status == "done"
+    mark = Exercise(f"% goal: {goal}\n% allow: algebra").mark(goal)
+    assert mark.status == "unfinished"
+    assert "it uses antiderivative" in mark.reason
+
+
+@pytest.mark.parametrize("reason", ["", " % by: lemma gaussian-integral"])
+def test_the_result_that_is_asked_for_cannot_be_cited(reason):
+    goal = r"\int_{-\infty}^{\infty} e^{-x^2}\,dx = \sqrt{\pi}"
+    assert Exercise(f"% goal: {goal}").mark(goal + reason).status == "unfinished"
+    allowing = Exercise(f"% goal: {goal}\n% allow: gaussian-integral")
+    assert allowing.mark(f"{goal} % by: lemma gaussian-integral").status == "done"
+
+
+def test_hints_follow_the_answer():
+    assert hints(EXERCISE, "", CHAIN) == ("algebra", f"${L} = {M}$")
+    assert hints(EXERCISE, f"{L} = {M}", CHAIN)[1] == f"${M} = {R}$"
+    assert hints(EXERCISE, CHAIN, CHAIN) == ()
+
+
+@pytest.mark.parametrize(
+    ("text", "line", "words"),
+    [
+        ("% given: a > 0", 1, "needs a line"),
+        ("\n% goal: a = b = c", 2, "one relation"),
+        ("% given: a > 0\n\n% goal: a = \\frac{1", 3, "}"),
+        ("% goal: a = a\n% allow: algebr", 2, "did you mean 'algebra'"),
+        ("% goal: a = a\n% allowed: algebra", 2, "% allow:"),
+        ("% goal: a = a\n% limit: few", 2, "such as 1"),
+    ],
+)
+def test_a_bad_exercise_names_its_line(text, line, words):
+    with pytest.raises(BadExercise) as refusal:
+        Exercise(text)
+    assert (refusal.value.line, words in str(refusal.value)) == (line, True), refusal.value
