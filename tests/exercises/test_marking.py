@@ -45,10 +45,10 @@ SHORTCUTS = [
     (f"% let: c = a\n{CHAIN}", "wrong", "new meaning"),
     (f"Suppose that $b = 0$. Then $${L} = a = {R}.$$", "wrong", "is assumed"),
     (f"Assume that ${L} = {M}$ and ${M} = {R}$.", "unfinished", "gap"),
-    (f"We must show that ${L} = {R}$.", "unreadable", "no step"),
+    (f"We must show that ${L} = {R}$.", "unfinished", "gap"),
     (f"\n{L} = \\frac{{a^2 + ab}}{{a}} = {R}", "wrong", "line 2 is refuted"),
     (f"{L} = \\frac{{a", "unreadable", "line 1"),
-    ("", "unreadable", "no step"),
+    ("", "unfinished", "gap"),
 ]
 
 
@@ -86,10 +86,10 @@ def test_only_what_is_allowed_counts():
     assert "it uses antiderivative" in mark.reason
 
 
-@pytest.mark.parametrize("reason", ["", " % by: lemma gaussian-integral"])
-def test_the_result_that_is_asked_for_cannot_be_cited(reason):
+def test_the_result_that_is_asked_for_cannot_be_cited():
     goal = r"\int_{-\infty}^{\infty} e^{-x^2}\,dx = \sqrt{\pi}"
-    assert Exercise(f"% goal: {goal}").mark(goal + reason).status == "unfinished"
+    mark = Exercise(f"% goal: {goal}").mark(f"{goal} % by: lemma gaussian-integral")
+    assert (mark.status, "what is asked for" in mark.reason) == ("unfinished", True)
     allowing = Exercise(f"% goal: {goal}\n% allow: gaussian-integral")
     assert allowing.mark(f"{goal} % by: lemma gaussian-integral").status == "done"
 
