@@ -3,6 +3,7 @@
 from scalebook.checker.library import room_to_work
 from scalebook.checker.syntax.document import Source
 from scalebook.exercises import paths
+from scalebook.exercises.likeness import outline
 from scalebook.exercises.marking import Exercise
 
 
@@ -15,11 +16,11 @@ def hints(exercise: Exercise, answer_text: str, solution_text: str) -> tuple[str
         if paths.path_to(goal, answer.links):
             continue
         ends = (goal[0], *(end for end, _ in paths.reached(goal[0], answer.links)))
-        known = set(map(paths.unordered, ends))
+        known = set(map(outline, ends))
         following = None
         for position, is_backwards in paths.path_to(goal, solution.links):
             if link := steps.get(position):
-                if paths.unordered(link.left if is_backwards else link.right) in known:
+                if outline(link.left if is_backwards else link.right) in known:
                     following = None if link.left is not link.right else following
                 else:
                     following = following or link.report

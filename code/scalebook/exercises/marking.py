@@ -15,6 +15,7 @@ from scalebook.checker.syntax.document import Source
 from scalebook.checker.syntax.limits import TOO_LONG
 from scalebook.exercises import answers, paths
 from scalebook.exercises.attempt import Attempt
+from scalebook.exercises.likeness import outline
 from scalebook.exercises.marks import Mark, Status
 from scalebook.exercises.question import Question
 
@@ -50,7 +51,7 @@ class Exercise(Question):
         return Attempt(self, answer, bridges) if bridges else first
 
     def _spellings(self, attempt: Attempt) -> dict[Term, str]:
-        found = {}
+        found: dict[Term, str] = {}
         for link in attempt.links:
             found |= {link.left: link.report.left_tex, link.right: link.report.right_tex}
         for (left, right, _), step in zip(self.statements, self.steps, strict=True):
@@ -59,11 +60,11 @@ class Exercise(Question):
 
     def _bridges(self, attempt: Attempt) -> Iterator[str]:
         """One chain may end in a + b, and the next start from b + a."""
-        if any(paths.unordered(a) == paths.unordered(b) for a, b, _ in self.statements):
+        if any(outline(a) == outline(b) for a, b, _ in self.statements):
             return  # then the order is the exercise
         first: dict[Hashable, str] = {}
         for term, tex in self._spellings(attempt).items():
-            if (other := first.setdefault(paths.unordered(term), tex)) != tex:
+            if (other := first.setdefault(outline(term), tex)) != tex:
                 yield f"{other} = {tex}"
 
     def _outcome(self, attempt: Attempt, report: Report) -> tuple[Status, str]:

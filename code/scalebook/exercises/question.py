@@ -10,7 +10,7 @@ from scalebook.checker import Library, Verdict, check
 from scalebook.checker.kernel.replay import Replay
 from scalebook.checker.kernel.work import NotShown, metered
 from scalebook.checker.library import Citable
-from scalebook.checker.syntax import annotations
+from scalebook.checker.syntax.annotations import formula, let_head
 from scalebook.checker.syntax.document import Source
 from scalebook.checker.syntax.errors import Unreadable
 from scalebook.checker.syntax.tree import Step
@@ -70,8 +70,8 @@ class Question:
     def name_in(self, let: str) -> str:
         """The name that a definition gives. Empty if it gives none."""
         try:
-            tokens = annotations.formula(let, 0, len(let))
-            name = annotations.let_head(tokens, len(let), self.goals.derivation.names)[0]
+            tokens = formula(let, 0, len(let))
+            name = let_head(tokens, len(let), self.goals.derivation.names)[0]
         except Unreadable:
             return ""
         return name.rstrip("_")
