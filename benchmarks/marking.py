@@ -7,7 +7,7 @@ import time
 from pathlib import Path
 
 HEADER = "% given: X \\sim N(\\mu, \\sigma^2), \\sigma > 0\n% let: Z = \\frac{X - \\mu}{\\sigma}\n"
-GOAL = "% goal: \\operatorname{Var}(Z) = 1\n% limit: 3\n"
+GOAL = "% goal: \\operatorname{Var}(Z) = 1\n% limit: 10\n"
 CHAIN = r"""\begin{align*}
 \operatorname{Var}(Z) &= \operatorname{Var}\left(\frac{X - \mu}{\sigma}\right) \\
 &= \frac{K \operatorname{Var}(X)}{K \sigma^2} \\

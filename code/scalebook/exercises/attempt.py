@@ -115,7 +115,7 @@ class Attempt:
         if limit and leaps:
             return "it goes from one side of the goal straight to the other; take smaller steps"
         if limit and len(rules) > limit:
-            return f"it uses {len(rules)} rules at once, and the limit is {limit}; split it"
+            return f"it uses {len(rules)} rules at once, and the limit is {limit}; split it, or name its rule"
         return ""
 
 
