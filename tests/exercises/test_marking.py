@@ -22,6 +22,9 @@ HONEST = {
     "repeats.tex": f"% derivation: mine\n% given: 0 < a, a \\ne 0\n% let: c = a+b\n{CHAIN}",
     "own-name.tex": f"% let: u = a^2 + 2ab\n{L} = \\frac{{u}}{{a}} = {R}",
     "reordered.tex": f"{L} = {M} = 2b + a",
+    "factored.tex": f"% let: u = a+b\n{L} = \\frac{{(u-b)(u+b)}}{{a}} = u + b = {R}",
+    "reworded.tex": f"% given: 2a > 0\n% let: c = b + a\n{CHAIN}",
+    "checked.md": f"$${CHAIN}$$\n\nCheck: if $a = 1$ and $b = 2$, both sides are $5$.",
     "windows.tex": f"\ufeff{L} = {M}\r\n\r\n{M} = {R}\r\n",
     "prose.md": PROSE,
     "named.md": f"Let $u = a^2 + 2ab$. Then $${L} = \\frac{{u}}{{a}} = {R}.$$",
@@ -48,6 +51,8 @@ SHORTCUTS = [
     (f"We must show that ${L} = {R}$.", "unfinished", "gap"),
     (f"\n{L} = \\frac{{a^2 + ab}}{{a}} = {R}", "wrong", "line 2 is refuted"),
     (f"{L} = \\frac{{a", "unreadable", "line 1"),
+    (f"{CHAIN} = 7", "wrong", "refuted"),
+    (f"Assume that ${L} = {R}$. Then $${CHAIN}.$$", "wrong", "assumes the goal"),
     ("", "unfinished", "gap"),
 ]
 

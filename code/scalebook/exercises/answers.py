@@ -3,16 +3,15 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
 
+from scalebook.checker import Verdict, check
+from scalebook.checker.kernel.signs import OF_RELATION
 from scalebook.checker.report.reading import bracketed
 from scalebook.checker.syntax.document import Source
-from scalebook.checker.syntax.tree import Derivation, Hypothesis, Step
+from scalebook.checker.syntax.tree import Hypothesis, Step
 from scalebook.exercises.question import TERMS, Question
 from scalebook.exercises.written import Answer
 
-_FLIPPED = {"<": ">", r"\le": r"\ge"}
-_WEAKER = {">": (r"\ge", r"\ne"), "=": (r"\ge",)}
 # Enough to tell text that is plainly in the strict format, without loading the other readers.
 _NOT_PLAIN = re.compile(r"[$#`]|\\[(]|\\(?:section|newcommand|documentclass)|\"cells\"|[^\W\d]{2} ")
 _COMMAND_OR_COMMENT = re.compile(r"%.*|\\(?!section|newcommand|documentclass)[a-zA-Z]+")
@@ -61,36 +60,31 @@ def _take_out_the_header(answer: Answer, question: Question) -> None:
         answer.lines[line - 1] = answer.lines[line - 1][: column - 1]
 
 
-def _derivation(text: str) -> Derivation:
-    return Source(text, "").sections()[0].derivation
-
-
 def _repeats_a_name(let: str, question: Question) -> bool:
-    """By reading the exercise with this definition in place of its own."""
-    name = question.name_in(let)
-    for own in (own for own in question.lets_tex if question.name_in(own) == name):
-        other = _derivation(question.opening.replace(f"% let: {own}\n", f"% let: {let}\n"))
-        if all(isinstance(step, Step) for step in other.steps):
-            return _definitions(other) == _definitions(question.goals.derivation)
-    return False
+    is_defined = question.name_in(let) in map(question.name_in, question.lets_tex)
+    return is_defined and (let in question.lets_tex or _follows(let.replace(":=", "="), question))
 
 
-def _definitions(derivation: Derivation) -> dict[str, tuple[tuple[str, ...], str]]:
-    lets = derivation.names.lets.items()
-    return {name: (let.parameters, bracketed(let.body)) for name, let in lets}
+def _follows(relation: str, question: Question) -> bool:
+    return check(question.header + relation, diagnose=False).verdict is Verdict.PROVED
 
 
 def _repeats_a_hypothesis(given: str, question: Question, lets: str) -> bool:
-    other = _derivation(f"{question.opening}{lets}% given: {given}\n")
-    known = {key for each in question.goals.derivation.hypotheses for key in _implied(each)}
+    """Or says what follows from them, short of the goal."""
+    other = Source(f"{question.opening}{lets}% given: {given}\n", "").sections()[0].derivation
+    known = set(map(_key, question.goals.derivation.hypotheses))
+    goals = [{bracketed(step.left), bracketed(step.right)} for step in question.steps]
+
+    def is_harmless(own: Hypothesis) -> bool:
+        if own.kind == "real" or _key(own) in known:
+            return True
+        if own.kind not in OF_RELATION or set(map(bracketed, own.args)) in goals:
+            return False
+        return _follows(f"{lets}{own.args[0].tex} {own.kind} {own.args[1].tex}", question)
+
     is_read = all(isinstance(step, Step) for step in other.steps)
-    return is_read and all(h.kind == "real" or next(_implied(h)) in known for h in other.hypotheses)
+    return is_read and all(map(is_harmless, other.hypotheses))
 
 
-def _implied(given: Hypothesis) -> Iterator[tuple[str, ...]]:
-    """Itself first."""
-    kind, sides = given.kind, [bracketed(side) for side in given.args]
-    if kind in _FLIPPED:
-        kind, sides = _FLIPPED[kind], sides[::-1]
-    for each in (kind, *_WEAKER.get(kind, ())):
-        yield each, given.law, *(sorted(sides) if each in ("=", r"\ne") else sides)
+def _key(given: Hypothesis) -> tuple[str, ...]:
+    return given.kind, given.law, *map(bracketed, given.args)

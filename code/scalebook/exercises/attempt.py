@@ -55,12 +55,16 @@ class Attempt:
         self._checked = self._entry.report
         self.replay = self._entry.judge.replay
         self.refusals: list[tuple[int, str]] = []  # of proved steps, with their lines
+        self.unfounded: list[tuple[int, str]] = []  # what prose supposes; no proof can use it
         self.fouls = list(answer.fouls)
         with metered():
             self.links = list(self._links())
 
     def _origin(self, line: int) -> int:
         return self.answer.origins[line - self._above - 1] if line > self._above else 1
+
+    def _is_supposed(self, line: int) -> bool:
+        return line - self._above - 1 in self.answer.supposed
 
     def report(self, source: Source) -> Report:
         every = self._checked.steps
@@ -70,6 +74,7 @@ class Attempt:
             )
             for position, s in enumerate(every)
             if position >= self._first or s.verdict is Verdict.UNREADABLE
+            if not self._is_supposed(s.line)
         )
         own = replace(self._checked, file=source.file, source=source.text, steps=steps)
         return Report(source.file, source.text, (own,))
@@ -79,13 +84,10 @@ class Attempt:
             zip(self._entry.judged, self._checked.steps, strict=True)
         ):
             line, is_own = self._origin(said.line), position >= self._first
-            if is_own and said.line - self._above - 1 in self.answer.supposed:
-                if said.verdict in (Verdict.REFUTED, Verdict.NOT_SHOWN):
-                    written = f"{said.left_tex} {said.relation_tex} {said.right_tex}"
-                    self.fouls.append(
-                        (line, f"${written}$ is assumed, and the exercise does not give it")
-                    )
-                continue
+            is_supposed = self._is_supposed(said.line)
+            if is_supposed and said.verdict in (Verdict.REFUTED, Verdict.NOT_SHOWN):
+                written = f"{said.left_tex} {said.relation_tex} {said.right_tex}"
+                self.unfounded.append((line, f"${written}$ is assumed, and is not given"))
             if said.verdict is not Verdict.PROVED:
                 continue
             step, setting, _ = self.replay.accepted[position]
@@ -95,10 +97,16 @@ class Attempt:
             assert isinstance(judged, Judgement)
             left, right, relation = setting.statement(step)
             link = Link(position, left, right, relation, said, is_own)
-            if is_own and (refusal := self._refusal(step, judged, link)):
+            if is_supposed:
+                self.fouls += [(line, "this assumes the goal")] if self._leaps(link) else []
+            elif is_own and (refusal := self._refusal(step, judged, link)):
                 self.refusals.append((line, refusal))
             else:
                 yield link
+
+    def _leaps(self, link: Link) -> bool:
+        goals = zip(self.question.goals.settings, self.question.steps, strict=True)
+        return any(is_a_leap(link, setting.statement(goal)) for setting, goal in goals)
 
     def _refusal(self, step: Step, judged: Judgement, link: Link) -> str:
         question, limit = self.question, self.question.limit
@@ -108,14 +116,13 @@ class Attempt:
             if not _is_among(rule, question.allowed or ()):
                 allowed = ", ".join(question.allowed or ())
                 return f"it uses {rule}; name one of these after % by: {allowed}"
-        goals = zip(question.goals.settings, question.steps, strict=True)
-        leaps = any(is_a_leap(link, setting.statement(goal)) for setting, goal in goals)
+        leaps = self._leaps(link)
         if leaps and question.allowed is None and named.startswith("lemma"):
             return "it cites a result that gives the goal outright"
         if limit and leaps:
             return "it goes from one side of the goal straight to the other; take smaller steps"
         if limit and len(rules) > limit:
-            return f"it uses {len(rules)} rules at once, and the limit is {limit}; split it, or name its rule"
+            return f"it uses {len(rules)} rules, and the limit is {limit}; split it or name one"
         return ""
 
 

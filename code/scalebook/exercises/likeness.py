@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Hashable
 from fractions import Fraction
 from functools import lru_cache
@@ -12,6 +12,30 @@ from scalebook.checker.kernel.terms import Term
 Factors = frozenset[tuple[Hashable, int]]  # each with its power
 Outline = frozenset[tuple[Factors, Fraction]]  # summands, each with its coefficient
 _MOST_POWER = 12
+_UNORDERED = ("plus", "times", "matrix_sum")
+
+
+def is_padded(term: Term, side: Term) -> bool:
+    """Whether it is the side itself, in any order, with at most what cancels around it."""
+    return outline(term) == outline(side) and _holds(term, side)
+
+
+def _holds(term: Term, side: Term) -> bool:
+    if term.kind not in _UNORDERED:
+        return _unordered(term) == _unordered(side)
+    own, wanted = (Counter(map(_unordered, _flattened(x, term.kind))) for x in (term, side))
+    return wanted <= own or any(_holds(arg, side) for arg in term.args)
+
+
+@lru_cache(maxsize=4096)
+def _unordered(term: Term) -> Hashable:
+    if term.kind in _UNORDERED:
+        return term.kind, frozenset(Counter(map(_unordered, _flattened(term, term.kind))).items())
+    return term.kind, term.data, tuple(map(_unordered, term.args))
+
+
+def _flattened(term: Term, kind: str) -> list[Term]:
+    return [x for arg in term.args for x in _flattened(arg, kind)] if term.kind == kind else [term]
 
 
 @lru_cache(maxsize=4096)

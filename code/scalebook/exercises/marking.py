@@ -72,11 +72,18 @@ class Exercise(Question):
             return Status.WRONG, f"line {line}: {foul}"
         gaps = [gap for at in range(len(self.steps)) if (gap := self._gap(attempt, at))]
         faults = [step for step in report.steps if step.verdict is not Verdict.PROVED]
-        if not gaps:
+        sides = set(self._spellings(attempt).values())
+        is_spoiled = any(
+            step.verdict is Verdict.REFUTED and sides & {step.left_tex, step.right_tex}
+            for step in faults
+        )
+        if not (gaps or is_spoiled):
             aside = "".join(
                 f"; line {s.line} is not needed, and is {s.verdict}" for s in faults[:1]
             )
             return Status.DONE, f"the proved steps give ${self.goal_tex}${aside}"
+        for line, words in attempt.unfounded:
+            return Status.WRONG, f"line {line}: {words}"
         for verdict, status in (
             (Verdict.REFUTED, Status.WRONG),
             (Verdict.UNREADABLE, Status.UNREADABLE),

@@ -11,7 +11,7 @@ from scalebook.checker.kernel.signs import Signs
 from scalebook.checker.kernel.terms import Term
 from scalebook.checker.kernel.theory import Statement
 from scalebook.checker.report import StepReport
-from scalebook.exercises.likeness import outline
+from scalebook.exercises.likeness import is_padded, outline
 
 Path = tuple[tuple[int, bool], ...]  # each step's position, and whether it is read backwards
 
@@ -53,7 +53,8 @@ def path_to(goal: Statement, links: Sequence[Link]) -> Path:
 
 def is_a_leap(link: Link, goal: Statement) -> bool:
     """Whether the step is the goal itself, but for padding such as + 0 or another order."""
-    ends, wanted = {link.left, link.right}, {goal[0], goal[1]}
-    if outline(goal[0]) == outline(goal[1]):
-        return ends == wanted
-    return set(map(outline, ends)) == set(map(outline, wanted))
+    left, right, _ = goal
+    if outline(left) == outline(right):
+        return {link.left, link.right} == {left, right}
+    pairs = ((link.left, link.right), (link.right, link.left))
+    return any(is_padded(a, left) and is_padded(b, right) for a, b in pairs)

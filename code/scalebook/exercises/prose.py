@@ -14,12 +14,13 @@ from scalebook.exercises.question import Question
 from scalebook.exercises.written import Answer
 
 _SIGNS = ("=", ":=", "<", ">", r"\le", r"\ge", r"\ne")
-_SUPPOSING = (Role.INTRODUCED, Role.CONDITION, Role.EQUATION, Role.SUBSTITUTION)
+_NAMING = (Role.INTRODUCED, Role.SUBSTITUTION)
+_SUPPOSING = (*_NAMING, Role.CONDITION, Role.EQUATION)
 
 
 def rewrite(source: Source, question: Question, answer: Answer) -> None:
     answer.is_rewritten = True
-    last, taken = "", set(question.letters)
+    last, taken, supposed = "", set(question.letters), []
     for formula in passages_of(list(pieces_of(source.text, source.file))):
         if not isinstance(formula, Formula) or formula.role in (Role.GOAL, Role.MENTION):
             continue
@@ -32,15 +33,26 @@ def rewrite(source: Source, question: Question, answer: Answer) -> None:
                 origin = source.place(formula.text.origin(chain.sides[position + 1].last))[0]
                 left, right = sides[position : position + 2]
                 is_supposed = formula.role in _SUPPOSING and not position
-                may_define = link.sign == ":=" or (link.sign == "=" and is_supposed)
-                if may_define and (name := question.name_in(f"{left} = 0")) and name not in taken:
+                may_define = link.sign == "=" and is_supposed and formula.role in _NAMING
+                name = question.name_in(f"{left} = 0") if may_define or link.sign == ":=" else ""
+                step = rf"\[ {left} {link.sign.lstrip(':')} {right} \]"
+                if name and name not in taken and not _is_integrated(name, source):
                     taken.add(name)
                     answer.add(f"% let: {left} = {right}", origin)
-                    continue
-                if is_supposed:
-                    answer.supposed.add(len(answer.lines))
-                step = rf"\[ {left} {link.sign.lstrip(':')} {right} \]"
-                answer.add(step + _reason(formula, chain, position), origin)
+                elif is_supposed:
+                    supposed.append((step, origin))
+                else:
+                    answer.add(step + _reason(formula, chain, position), origin)
+    for step, origin in supposed:  # last, so that they change the reading of no other line
+        answer.supposed.add(len(answer.lines))
+        answer.add(step, origin)
+
+
+def _is_integrated(name: str, source: Source) -> bool:
+    """The u of a substitution is a variable, and not a name."""
+    return r"\int" in source.text and bool(
+        re.search(rf"(?<![a-z])d\}}? ?{re.escape(name)}\b", source.text)
+    )
 
 
 def _reason(formula: Formula, chain: Chain, position: int) -> str:
