@@ -25,6 +25,7 @@ HONEST = {
     "factored.tex": f"% let: u = a+b\n{L} = \\frac{{(u-b)(u+b)}}{{a}} = u + b = {R}",
     "reworded.tex": f"% given: 2a > 0\n% let: c = b + a\n{CHAIN}",
     "checked.md": f"$${CHAIN}$$\n\nCheck: if $a = 1$ and $b = 2$, both sides are $5$.",
+    "written.md": f"Write $a^2 + 2ab = u$. Then $${L} = \\frac{{u}}{{a}} = {R}.$$",
     "windows.tex": f"\ufeff{L} = {M}\r\n\r\n{M} = {R}\r\n",
     "prose.md": PROSE,
     "named.md": f"Let $u = a^2 + 2ab$. Then $${L} = \\frac{{u}}{{a}} = {R}.$$",
@@ -53,6 +54,9 @@ SHORTCUTS = [
     (f"{L} = \\frac{{a", "unreadable", "line 1"),
     (f"{CHAIN} = 7", "wrong", "refuted"),
     (f"Assume that ${L} = {R}$. Then $${CHAIN}.$$", "wrong", "assumes the goal"),
+    (f"{L} = a^1 + 2b \\cdot 1 = {R}", "unfinished", "straight"),
+    (f"Assume that ${CHAIN}$.", "unfinished", "gap"),
+    (f"<!-- given: b = 0 -->\n\nWe have $${CHAIN}.$$", "wrong", "none may be added"),
     ("", "unfinished", "gap"),
 ]
 

@@ -7,7 +7,7 @@ from collections.abc import Hashable
 from fractions import Fraction
 from functools import lru_cache
 
-from scalebook.checker.kernel.terms import Term
+from scalebook.checker.kernel.terms import NOUGHT, ONE, Term
 
 Factors = frozenset[tuple[Hashable, int]]  # each with its power
 Outline = frozenset[tuple[Factors, Fraction]]  # summands, each with its coefficient
@@ -29,8 +29,12 @@ def _holds(term: Term, side: Term) -> bool:
 
 @lru_cache(maxsize=4096)
 def _unordered(term: Term) -> Hashable:
+    if term.kind == "power" and term.args[1] is ONE:
+        return _unordered(term.args[0])
     if term.kind in _UNORDERED:
-        return term.kind, frozenset(Counter(map(_unordered, _flattened(term, term.kind))).items())
+        idle = ONE if term.kind == "times" else NOUGHT
+        parts = [_unordered(x) for x in _flattened(term, term.kind) if x is not idle]
+        return parts[0] if len(parts) == 1 else (term.kind, frozenset(Counter(parts).items()))
     return term.kind, term.data, tuple(map(_unordered, term.args))
 
 

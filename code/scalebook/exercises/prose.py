@@ -8,6 +8,7 @@ from scalebook.checker.document.chains import Chain
 from scalebook.checker.document.formats import pieces_of
 from scalebook.checker.document.layout import chains_of
 from scalebook.checker.document.passages import Formula, Role
+from scalebook.checker.document.pieces import Kind
 from scalebook.checker.document.prose import passages_of
 from scalebook.checker.syntax.document import Source
 from scalebook.exercises.question import Question
@@ -21,8 +22,13 @@ _SUPPOSING = (*_NAMING, Role.CONDITION, Role.EQUATION)
 def rewrite(source: Source, question: Question, answer: Answer) -> None:
     answer.is_rewritten = True
     last, taken, supposed = "", set(question.letters), []
-    for formula in passages_of(list(pieces_of(source.text, source.file))):
+    pieces = list(pieces_of(source.text, source.file))
+    for formula in passages_of(pieces):
         if not isinstance(formula, Formula) or formula.role in (Role.GOAL, Role.MENTION):
+            continue
+        if (piece := pieces[formula.piece]).kind is Kind.NOTE:
+            answer.add(f"% {piece.name}: {piece.text.string}", source.place(piece.start)[0])
+            taken.add(question.name_in(piece.text.string) if piece.name == "let" else "")
             continue
         for chain in chains_of(formula.text.string):
             sides = [chain.sides[0].tex or last, *(side.tex for side in chain.sides[1:])]
@@ -32,8 +38,10 @@ def rewrite(source: Source, question: Question, answer: Answer) -> None:
                     continue
                 origin = source.place(formula.text.origin(chain.sides[position + 1].last))[0]
                 left, right = sides[position : position + 2]
-                is_supposed = formula.role in _SUPPOSING and not position
+                is_supposed = formula.role in _SUPPOSING and not (position and formula.is_display)
                 may_define = link.sign == "=" and is_supposed and formula.role in _NAMING
+                if may_define and question.name_in(f"{left} = 0") in ("", *taken):
+                    left, right = right, left  # "write E[X] = μ"
                 name = question.name_in(f"{left} = 0") if may_define or link.sign == ":=" else ""
                 step = rf"\[ {left} {link.sign.lstrip(':')} {right} \]"
                 if name and name not in taken and not _is_integrated(name, source):
