@@ -80,6 +80,15 @@ def test_a_strict_goal_needs_a_strict_step_and_one_direction():
     assert exercise.mark("x^2 + 2 > -x^2 - 1 < 2x").status != "done"
 
 
+def test_a_document_may_use_its_usual_notation():
+    exercise = Exercise(
+        "% given: E[X^2] < \\infty\n% goal: \\operatorname{Var}(2X) = 4 E[X^2] - 4 E[X]^2"
+    )
+    text = r"We have $$Var(2X) = 4 Var(X) = \boxed{4 E[X^2] - 4 E[X]^2}$$"
+    assert exercise.mark(text, "a.md").status == "done"
+    assert exercise.mark(text.replace("4 Var", "2 Var"), "a.md").status == "wrong"
+
+
 def test_every_goal_must_be_met():
     exercise = Exercise("% goal: a + a = 2a\n% goal: a \\cdot a = a^2")
     assert exercise.mark("a + a = 2a").status == "unfinished"

@@ -17,12 +17,12 @@ _NOT_PLAIN = re.compile(r"[$#`]|\\[(]|\\(?:section|newcommand|documentclass)|\"c
 _COMMAND_OR_COMMENT = re.compile(r"%.*|\\(?!section|newcommand|documentclass)[a-zA-Z]+")
 
 
-def read(source: Source, question: Question) -> Answer:
+def read(source: Source, question: Question, respell: bool = False) -> Answer:
     answer = Answer()
     if _is_a_document(source):
         from scalebook.exercises.prose import rewrite
 
-        rewrite(source, question, answer)
+        rewrite(source, question, answer, respell)
     else:
         for number, line in enumerate(TERMS.sub("", source.text).split("\n"), 1):
             answer.add(line, number)

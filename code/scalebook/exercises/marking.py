@@ -18,6 +18,7 @@ from scalebook.exercises.attempt import Attempt
 from scalebook.exercises.likeness import outline
 from scalebook.exercises.marks import Mark, Status
 from scalebook.exercises.question import Question
+from scalebook.exercises.written import Answer
 
 
 class Exercise(Question):
@@ -43,9 +44,21 @@ class Exercise(Question):
             return Mark(file, Status.UNREADABLE, "it passes the limit on work", unread)
 
     def attempt(self, source: Source) -> Attempt:
-        answer = answers.read(source, self)
+        """A document that the strict format cannot read as it stands gets a second reading."""
+        first = self._bridged(answers.read(source, self))
+        is_unread = first.report(source).verdict is Verdict.UNREADABLE
+        if first.answer.is_rewritten and is_unread and not self._connects(first):
+            second = self._bridged(answers.read(source, self, respell=True))
+            if self._connects(second) or second.report(source).verdict is not Verdict.UNREADABLE:
+                return second
+        return first
+
+    def _connects(self, attempt: Attempt) -> bool:
+        return all(paths.path_to(goal, attempt.links) for goal in self.statements)
+
+    def _bridged(self, answer: Answer) -> Attempt:
         first = Attempt(self, answer)
-        if all(paths.path_to(goal, first.links) for goal in self.statements):
+        if self._connects(first):
             return first
         bridges = list(self._bridges(first))
         return Attempt(self, answer, bridges) if bridges else first

@@ -7,9 +7,13 @@ import re
 from scalebook.checker.document.chains import Chain
 from scalebook.checker.document.formats import pieces_of
 from scalebook.checker.document.layout import chains_of
+from scalebook.checker.document.meaning.forms import Form
+from scalebook.checker.document.meaning.spelling import tex
 from scalebook.checker.document.passages import Formula, Role
 from scalebook.checker.document.pieces import Kind
 from scalebook.checker.document.prose import passages_of
+from scalebook.checker.proofreading.parts import Part
+from scalebook.checker.proofreading.splitting import with_ranges
 from scalebook.checker.syntax.document import Source
 from scalebook.exercises.question import Question
 from scalebook.exercises.written import Answer
@@ -19,11 +23,14 @@ _NAMING = (Role.INTRODUCED, Role.SUBSTITUTION)
 _SUPPOSING = (*_NAMING, Role.CONDITION, Role.EQUATION)
 
 
-def rewrite(source: Source, question: Question, answer: Answer) -> None:
+def rewrite(source: Source, question: Question, answer: Answer, respell: bool) -> None:
+    """With `respell`, a side is read by a document's conventions, and written out in full."""
     answer.is_rewritten = True
     last, taken, supposed = "", set(question.letters), []
     pieces = list(pieces_of(source.text, source.file))
-    for formula in passages_of(pieces):
+    passages = passages_of(pieces)
+    part = Part(passages) if respell else None
+    for formula in passages:
         if not isinstance(formula, Formula) or formula.role in (Role.GOAL, Role.MENTION):
             continue
         if (piece := pieces[formula.piece]).kind is Kind.NOTE:
@@ -31,7 +38,8 @@ def rewrite(source: Source, question: Question, answer: Answer) -> None:
             taken.add(question.name_in(piece.text.string) if piece.name == "let" else "")
             continue
         for chain in chains_of(formula.text.string):
-            sides = [chain.sides[0].tex or last, *(side.tex for side in chain.sides[1:])]
+            sides = _respelled(chain, part) if part else [side.tex for side in chain.sides]
+            sides[0] = sides[0] or last
             last = sides[-1] if formula.is_display or chain.links else last
             for position, link in enumerate(chain.links):
                 if link.sign not in _SIGNS:
@@ -54,6 +62,15 @@ def rewrite(source: Source, question: Question, answer: Answer) -> None:
     for step, origin in supposed:  # last, so that they change the reading of no other line
         answer.supposed.add(len(answer.lines))
         answer.add(step, origin)
+
+
+def _respelled(chain: Chain, part: Part) -> list[str]:
+    sides = part.statement(chain).sides
+    whole = Form("row", tuple(each.form for each in sides if each.form))
+    return [
+        tex(with_ranges(each.form, part.notation, whole, [])) if each.form else each.side.tex
+        for each in sides
+    ]
 
 
 def _is_integrated(name: str, source: Source) -> bool:
