@@ -15,8 +15,10 @@ from scalebook.checker.syntax.document import Source
 from scalebook.checker.syntax.limits import TOO_LONG
 from scalebook.exercises import answers, paths
 from scalebook.exercises.attempt import Attempt
+from scalebook.exercises.likeness import outline
 from scalebook.exercises.marks import Mark, Status
 from scalebook.exercises.question import Question
+from scalebook.exercises.written import Answer
 
 
 class Exercise(Question):
@@ -42,15 +44,27 @@ class Exercise(Question):
             return Mark(file, Status.UNREADABLE, "it passes the limit on work", unread)
 
     def attempt(self, source: Source) -> Attempt:
-        answer = answers.read(source, self)
+        """A document that the strict format cannot read as it stands gets a second reading."""
+        first = self._bridged(answers.read(source, self))
+        is_unread = first.report(source).verdict is Verdict.UNREADABLE
+        if first.answer.is_rewritten and is_unread and not self._connects(first):
+            second = self._bridged(answers.read(source, self, respell=True))
+            if self._connects(second) or second.report(source).verdict is not Verdict.UNREADABLE:
+                return second
+        return first
+
+    def _connects(self, attempt: Attempt) -> bool:
+        return all(paths.path_to(goal, attempt.links) for goal in self.statements)
+
+    def _bridged(self, answer: Answer) -> Attempt:
         first = Attempt(self, answer)
-        if all(paths.path_to(goal, first.links) for goal in self.statements):
+        if self._connects(first):
             return first
         bridges = list(self._bridges(first))
         return Attempt(self, answer, bridges) if bridges else first
 
     def _spellings(self, attempt: Attempt) -> dict[Term, str]:
-        found = {}
+        found: dict[Term, str] = {}
         for link in attempt.links:
             found |= {link.left: link.report.left_tex, link.right: link.report.right_tex}
         for (left, right, _), step in zip(self.statements, self.steps, strict=True):
@@ -59,11 +73,11 @@ class Exercise(Question):
 
     def _bridges(self, attempt: Attempt) -> Iterator[str]:
         """One chain may end in a + b, and the next start from b + a."""
-        if any(paths.unordered(a) == paths.unordered(b) for a, b, _ in self.statements):
+        if any(outline(a) == outline(b) for a, b, _ in self.statements):
             return  # then the order is the exercise
         first: dict[Hashable, str] = {}
         for term, tex in self._spellings(attempt).items():
-            if (other := first.setdefault(paths.unordered(term), tex)) != tex:
+            if (other := first.setdefault(outline(term), tex)) != tex:
                 yield f"{other} = {tex}"
 
     def _outcome(self, attempt: Attempt, report: Report) -> tuple[Status, str]:
@@ -71,11 +85,18 @@ class Exercise(Question):
             return Status.WRONG, f"line {line}: {foul}"
         gaps = [gap for at in range(len(self.steps)) if (gap := self._gap(attempt, at))]
         faults = [step for step in report.steps if step.verdict is not Verdict.PROVED]
-        if not gaps:
+        sides = set(self._spellings(attempt).values())
+        is_spoiled = any(
+            step.verdict is Verdict.REFUTED and sides & {step.left_tex, step.right_tex}
+            for step in faults
+        )
+        if not (gaps or is_spoiled):
             aside = "".join(
                 f"; line {s.line} is not needed, and is {s.verdict}" for s in faults[:1]
             )
             return Status.DONE, f"the proved steps give ${self.goal_tex}${aside}"
+        for line, words in attempt.unfounded:
+            return Status.WRONG, f"line {line}: {words}"
         for verdict, status in (
             (Verdict.REFUTED, Status.WRONG),
             (Verdict.UNREADABLE, Status.UNREADABLE),

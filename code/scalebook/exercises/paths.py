@@ -2,19 +2,18 @@
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
-from collections.abc import Hashable, Sequence
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 
-from scalebook.checker.kernel import signs, terms
+from scalebook.checker.kernel import signs
 from scalebook.checker.kernel.signs import Signs
 from scalebook.checker.kernel.terms import Term
 from scalebook.checker.kernel.theory import Statement
 from scalebook.checker.report import StepReport
+from scalebook.exercises.likeness import is_padded, outline
 
 Path = tuple[tuple[int, bool], ...]  # each step's position, and whether it is read backwards
-_ARITHMETIC = ("plus", "times", "number")
 
 
 @dataclass(frozen=True)
@@ -52,36 +51,10 @@ def path_to(goal: Statement, links: Sequence[Link]) -> Path:
     return next((path for (end, own), path in found if end is right and own <= relation), ())
 
 
-@lru_cache(maxsize=4096)
-def unordered(term: Term) -> Hashable:
-    """The same for two terms that differ only in the order and grouping of sums and products."""
-    if term.kind in ("plus", "times", "matrix_sum"):
-        return term.kind, frozenset(Counter(map(unordered, _flattened(term, term.kind))).items())
-    return term.kind, term.data, tuple(map(unordered, term.args))
-
-
-def _flattened(term: Term, kind: str) -> list[Term]:
-    return [x for arg in term.args for x in _flattened(arg, kind)] if term.kind == kind else [term]
-
-
 def is_a_leap(link: Link, goal: Statement) -> bool:
     """Whether the step is the goal itself, but for padding such as + 0 or another order."""
     left, right, _ = goal
-    if _is_padded(left, right) or _is_padded(right, left):
-        return {unordered(link.left), unordered(link.right)} == {unordered(left), unordered(right)}
+    if outline(left) == outline(right):
+        return {link.left, link.right} == {left, right}
     pairs = ((link.left, link.right), (link.right, link.left))
-    return any(_is_padded(a, left) and _is_padded(b, right) for a, b in pairs)
-
-
-def _is_padded(term: Term, side: Term) -> bool:
-    is_inside = side.kind != "number" and bool(side.args) and side in terms.parts(term)
-    return is_inside or _outline(term) == _outline(side)
-
-
-@lru_cache(maxsize=4096)
-def _outline(term: Term) -> Counter[Hashable]:
-    """How often it has each letter, and each operation beyond arithmetic on numbers."""
-    if not term.free and term.kinds <= {*_ARITHMETIC, "power"}:
-        return Counter()
-    own: Counter[Hashable] = Counter([] if term.kind in _ARITHMETIC else [(term.kind, term.data)])
-    return sum(map(_outline, term.args), own)
+    return any(is_padded(a, left) and is_padded(b, right) for a, b in pairs)
