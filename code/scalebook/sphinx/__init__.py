@@ -10,6 +10,7 @@ from sphinx.util.typing import ExtensionMetadata
 from scalebook import __version__
 from scalebook.sphinx import folding, results
 from scalebook.sphinx.derivation import DerivationDirective
+from scalebook.sphinx.exercise import ExerciseDirective
 
 
 def _add_static(app: Sphinx, config: Config) -> None:
@@ -18,6 +19,7 @@ def _add_static(app: Sphinx, config: Config) -> None:
 
 def setup(app: Sphinx) -> ExtensionMetadata:
     app.add_directive("scalebook-derivation", DerivationDirective)
+    app.add_directive("scalebook-exercise", ExerciseDirective)
     folding.register(app)
     results.register(app)
     app.connect("config-inited", _add_static)

@@ -23,7 +23,7 @@ class DerivationDirective(CheckedDirective):
         for derivation in self._chosen(report):
             if derivation.verdict is not Verdict.PROVED and passage not in page.shared_files:
                 self.keep_warning()
-                passage.warn_of_unproved(derivation)
+                passage.warn_of_unproved(derivation.steps)
             boxes.append(self._box(derivation, report, page.anchors))
         return boxes
 

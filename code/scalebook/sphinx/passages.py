@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import linecache
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,7 +11,7 @@ from docutils.parsers.rst.states import RSTState
 from sphinx.util import logging
 from sphinx.util.docutils import SphinxDirective
 
-from scalebook.checker.report import DerivationReport, Verdict
+from scalebook.checker.report import StepReport, Verdict
 from scalebook.checker_files import FileError, read
 from scalebook.display.wording import printable
 
@@ -50,8 +51,8 @@ class Passage:
     def warn(self, line: int, message: str) -> None:
         warn(f"{self.file}:{self.first_line + line - 1}", message)
 
-    def warn_of_unproved(self, derivation: DerivationReport) -> None:
-        for step in derivation.steps:
+    def warn_of_unproved(self, steps: Iterable[StepReport]) -> None:
+        for step in steps:
             if step.verdict is not Verdict.PROVED:
                 self.warn(step.line, f"{step.verdict}: {step.message}")
 

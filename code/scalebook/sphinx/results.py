@@ -84,8 +84,7 @@ def _check_shared(app: Sphinx, env: BuildEnvironment, pages: list[str]) -> None:
     """In every build, whether or not a page shows them."""
     files = _shared_files(env)
     for passage in files:
-        for derivation in _shared_library(files).file_report(passage.file).derivations:
-            passage.warn_of_unproved(derivation)
+        passage.warn_of_unproved(_shared_library(files).file_report(passage.file).steps)
 
 
 def register(app: Sphinx) -> None:
