@@ -74,7 +74,7 @@ def test_an_attempt_opens_in_the_checker_and_shows_no_verdict(pages):
     assert len(attempts) >= 16
     for attempt in attempts:
         assert attempt.select_one(".derivation-step") and "refuted" not in attempt.text
-        assert attempt.select_one("a[href^='checker.html#check=']")
+        assert attempt.select_one("a[href^='checker.html#check='], a[data-exercise]")
 
 
 def test_what_is_checked_links_to_every_result(pages):

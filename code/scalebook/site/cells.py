@@ -31,7 +31,8 @@ def translate(notebook: NotebookNode, path: Path) -> NotebookNode:
             cells += _shown(members)
         elif part[0] == "exercise":
             label, opening = _open_exercise(members[0], path)
-            cells += [opening, *_shown(members[1:]), _directive("exercise-end")]
+            attempt = _shown(members[1:], exercise=f"{path.stem}#{label}")
+            cells += [opening, *attempt, _directive("exercise-end")]
         elif label is None:
             raise NotebookError(f"{path}: a cell tagged solution has no exercise before it")
         else:
@@ -97,12 +98,12 @@ def _open_exercise(cell: NotebookNode, path: Path) -> tuple[str, NotebookNode]:
     return label, opening
 
 
-def _shown(cells: list[NotebookNode]) -> Iterator[NotebookNode]:
+def _shown(cells: list[NotebookNode], exercise: str = "") -> Iterator[NotebookNode]:
     for cell in cells:
         if cell.cell_type != "code":
             yield v4.new_markdown_cell(_MISTAKE.sub(r"(m\1)=\n", cell.source))
         elif "attempt" in tags(cell) and (text := attempted_derivation(cell)):
-            yield _directive("attempt", body="\n" + text)
+            yield _directive("attempt", exercise, body="\n" + text)
             yield v4.new_code_cell(cell.source, metadata={"tags": ["hide-input"]})
         else:
             yield from _code_and_outputs(cell)

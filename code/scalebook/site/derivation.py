@@ -10,6 +10,7 @@ from sphinx.util.docutils import SphinxDirective
 from scalebook.checker.report import DerivationReport, StepReport, Verdict
 from scalebook.checker.theorems import THEOREMS
 from scalebook.derivations import Result, remembered, results
+from scalebook.exercises.book import exercises
 from scalebook.notebook import usual_symbols
 from scalebook.notebook.results import (
     conditions_in_words,
@@ -18,6 +19,7 @@ from scalebook.notebook.results import (
     setting_in_words,
 )
 from scalebook.site.browser.link import address as _checker_address
+from scalebook.site.browser.link import exercise_attributes
 from scalebook.site.markup import bullets, formula, link, prose, wrap
 
 # A left side of more symbols than this gets a line of its own.
@@ -59,6 +61,7 @@ class Attempt(SphinxDirective):
     """The text that an exercise starts from, typeset without the verdicts that would solve it."""
 
     has_content = True
+    optional_arguments = 1  # the exercise, as PAGE#ANCHOR
 
     def run(self) -> list[nodes.Node]:
         text = "\n".join(self.content) + "\n"
@@ -80,11 +83,16 @@ class Attempt(SphinxDirective):
         for advice in re.findall(r"(?m)^\s*% *(?!\w+:)(\S.*)", text):
             box += nodes.paragraph("", "", *prose(advice))
         box += wrap(
-            html=f'<p class="derivation-tools"><a href="{_checker_address(text)}">'
+            html=f'<p class="derivation-tools"><a {self._link_attributes(text)}>'
             "Try it in the checker</a></p>",
             latex=None,
         )
         return [box]
+
+    def _link_attributes(self, text: str) -> str:
+        if self.arguments and self.arguments[0] in exercises():
+            return exercise_attributes(self.arguments[0], text)
+        return f'href="{_checker_address(text)}"'
 
 
 def _setting(report: DerivationReport, folded: Sequence[str] = ()) -> list[nodes.Node]:

@@ -10,23 +10,27 @@ from sphinx.environment import BuildEnvironment
 from sphinx.errors import ExtensionError
 
 from scalebook.display import safe_tex
-from scalebook.site.browser import npm, runtime, stored_reports
+from scalebook.site.browser import npm, questions, runtime, stored_reports
 
 STATIC = Path(__file__).with_name("static")
 CHECKER_PAGE = "chapters/checker"
 RUNTIME_FOLDER = "_static/python"
 RUNTIME_CACHE = "_build/cache/python"
 REPORTS_FILE = "_static/checker-reports.json"
-_SCRIPTS = (
-    "link draft earlier editor reading files preview output verdicts python reports main".split()
-)
+QUESTIONS_FILE = "_static/checker-exercises.json"
+_SCRIPTS = """
+    link draft earlier editor reading files preview output verdicts python reports
+    exercise transfer main
+""".split()
 
 
 def setup(app: Sphinx) -> dict[str, Any]:
     app.connect("builder-inited", _add_theme_repairs)
     app.connect("env-updated", _rewrite_checker)
     app.connect("html-page-context", _add_live_figures)
+    app.connect("html-page-context", _add_exercise_marks)
     app.connect("html-page-context", _add_checker)
+    app.connect("build-finished", _store_questions)
     app.connect("build-finished", _store_reports)
     return {"parallel_read_safe": True, "parallel_write_safe": True}
 
@@ -47,6 +51,12 @@ def _add_live_figures(app: Sphinx, page: str, _: str, context: dict[str, Any], _
         if not (STATIC / f"live-{name}.js").exists():
             raise ExtensionError(f"{page} asks for the live figure {name!r}, which does not exist")
         app.add_js_file(f"live-{name}.js", loading_method="defer")
+
+
+def _add_exercise_marks(app: Sphinx, _: str, __: str, context: dict[str, Any], ___: Any) -> None:
+    if "data-exercise=" in context.get("body", ""):
+        app.add_js_file("exercise-record.js", loading_method="defer")
+        app.add_js_file("exercise-marks.js", loading_method="defer")
 
 
 def _has_checker(app: Sphinx) -> bool:
@@ -72,6 +82,7 @@ def _add_checker(app: Sphinx, page: str, _: str, context: dict[str, Any], __: An
         "runtime": folder,
         "worker": context["pathto"]("_static/checker-worker.js", resource=True),
         "reports": context["pathto"](REPORTS_FILE, resource=True),
+        "exercises": context["pathto"](QUESTIONS_FILE, resource=True),
         "commands": sorted(safe_tex.ALLOWED),
     }
     app.add_js_file(None, body=json.dumps(settings), type="application/json", id="checker-settings")
@@ -82,8 +93,14 @@ def _add_checker(app: Sphinx, page: str, _: str, context: dict[str, Any], __: An
 def _checker_script() -> str:
     """Part of the page itself, so it waits for no other script and no download can lose it."""
     folder = Path(__file__).with_name("page")
-    code = "\n".join((folder / f"{name}.js").read_text(encoding="utf-8") for name in _SCRIPTS)
+    scripts = [STATIC / "exercise-record.js", *(folder / f"{name}.js" for name in _SCRIPTS)]
+    code = "\n".join(script.read_text(encoding="utf-8") for script in scripts)
     return f'<script>\n"use strict";\n{{\n{code}}}\n</script>\n'
+
+
+def _store_questions(app: Sphinx, error: Exception | None) -> None:
+    if error is None and _has_checker(app):
+        questions.write(Path(app.outdir, CHECKER_PAGE).parent, Path(app.outdir, QUESTIONS_FILE))
 
 
 def _store_reports(app: Sphinx, error: Exception | None) -> None:

@@ -24,6 +24,7 @@ def precompile() -> None:
         checker.answer(text)
     for file, text in checker.DOCUMENTS.items():
         list(checker.answers_to_document(text, file))
+    import_module("marking")
     for archive, names in contents.items():
         _pack(archive, names)
 

@@ -23,7 +23,7 @@ PYODIDE_FILES = (
 # Each distribution, with the package that it installs.
 LIBRARIES = {"sympy": "sympy", "mpmath": "mpmath"}
 DOCUMENT_LIBRARIES = {"markdown-it-py": "markdown_it", "mdurl": "mdurl", "pylatexenc": "pylatexenc"}
-SUBPACKAGES = ("checker", "derivations", "display")
+SUBPACKAGES = ("checker", "derivations", "display", "exercises")
 ARCHIVE = "checker.zip"
 DOCUMENT_ARCHIVE = "documents.zip"  # fetched only when a document is checked
 _HERE = Path(__file__).parent
@@ -74,7 +74,8 @@ def _fingerprint(files: list[tuple[Path, str]]) -> str:
 
 def _own_files() -> Iterator[tuple[Path, str]]:
     root = Path(scalebook.__file__).parent
-    yield _HERE / "answer.py", "answer.py"
+    for module in ("answer.py", "marking.py"):
+        yield _HERE / module, module
     # Without the `__init__.py` of its two packages, which need Sphinx.
     yield _HERE / "reply.py", "scalebook/site/browser/reply.py"
     for module in ("__init__.py", "caching.py"):

@@ -55,17 +55,17 @@ class CheckerEarlier {
 
   #draw() {
     const others = this.texts.filter((text) => text !== this.#current);
-    const rows = others.slice(0, CheckerEarlier.MOST).map((text) => this.#row(text));
+    const rows = others.slice(0, CheckerEarlier.MOST).map((text) => CheckerEarlier.row(text, this.#onChoice));
     this.#fold.querySelector("ul").replaceChildren(...rows);
     this.#fold.hidden = !rows.length;
   }
 
-  #row(text) {
+  static row(text, onChoice) {
     const [row, button, start] = ["li", "button", "samp"].map((tag) => document.createElement(tag));
     start.textContent = text.trim().slice(0, 120);
     Object.assign(button, { type: "button", className: "checker-button", textContent: "Bring back" });
     button.setAttribute("aria-label", `Bring back ${start.textContent}`);
-    button.addEventListener("click", () => this.#onChoice(text));
+    button.addEventListener("click", () => onChoice(text));
     row.append(button, start);
     return row;
   }

@@ -17,7 +17,11 @@ const reading = new CheckerReading(part("assume"), part("kind"), onSwitch);
 const draft = new CheckerDraft();
 const unstored = (draft.read() ?? draft.latestInTab())?.earlier;
 const earlier = new CheckerEarlier(part("earlier"), unstored, bringBack);
+// Asked now, because Sphinx may empty the history's entry before an exercise has loaded.
+const onArrival = { isReturn: draft.isReturn, kept: draft.read() };
+const record = new ExerciseRecord();
 
+let exercise = null; // the one that the address names, once it has loaded
 let own = false; // the reader wrote or changed the text in the editor
 let checked = false; // its report is on show
 let displaced = null; // the reader's text, until they edit the one that took its place
@@ -58,6 +62,7 @@ function setRunning(controller) {
   const [on, off] = running ? [part("stop"), part("run")] : [part("run"), part("stop")];
   const hadFocus = document.activeElement === off;
   [on.disabled, off.disabled] = [!reports, true];
+  part("hint").ariaDisabled = String(!reports || Boolean(running)); // so that it keeps the focus
   if (hadFocus) on.focus();
 }
 
@@ -89,17 +94,21 @@ async function showPreview() {
 }
 
 function showReport(report) {
-  const { steps, verdict, headline } = report;
+  const { steps, verdict, headline, mark } = report;
   clearTimeout(previewTimer);
   checked = true;
   keep();
+  if (mark) {
+    say(CheckerExercise.VERDICTS[mark.status]);
+    return Promise.all([verdicts.finish(report), exercise.showMark(editor.text, own, mark)]);
+  }
   const bad = steps.find((step) => step.verdict === verdict);
   const fault = `Line ${bad?.line ?? 1} is ${verdict}.`;
   say(headline ?? (verdict === "proved" ? "Every step is proved." : fault));
   return verdicts.finish(report);
 }
 
-async function check() {
+async function check({ withHints = false } = {}) {
   if (!reports) return;
   const text = editor.text;
   const controller = new AbortController();
@@ -118,7 +127,8 @@ async function check() {
     verdicts.add(partial);
   };
   try {
-    const report = await reports.on(text, reading.value, controller.signal, showPartial);
+    const request = { ...reading.value, exercise: exercise?.request(withHints) };
+    const report = await reports.on(text, request, controller.signal, showPartial);
     controller.signal.throwIfAborted();
     if (text === editor.text) await showReport(report);
     else say("The text changed during the check. Check it again.");
@@ -126,6 +136,12 @@ async function check() {
     if (running === controller) sayCutShort(error.message);
   }
   if (running === controller) setRunning(null);
+}
+
+function hint() {
+  if (running) return;
+  if (exercise.hasHintsFor(editor.text)) exercise.showNextHint();
+  else check({ withHints: true });
 }
 
 function sayCutShort(words) {
@@ -151,6 +167,8 @@ async function share() {
 
 function onTyping() {
   [own, edited, checked, displaced] = [true, true, false, null];
+  exercise?.saveDraft(editor.text);
+  exercise?.clearMark();
   verdicts.begin();
   part("notice").textContent = "";
   keep();
@@ -188,6 +206,9 @@ function replaceText(text, isOwn, readAs = {}) {
   reading.value = readAs;
   verdicts.begin();
   [own, checked] = [isOwn, false];
+  if (isOwn) exercise?.saveDraft(text);
+  exercise?.clearMark();
+  exercise?.showRecord();
   part("notice").textContent = "";
   keep();
   say(null);
@@ -217,23 +238,50 @@ function followLink(isReturn) {
   }
 }
 
-function start() {
-  const isReturn = draft.isReturn;
-  const inTab = draft.latestInTab();
+function onImport() {
+  const isUntouched = exercise && !own && editor.text === exercise.start;
+  if (isUntouched && exercise.draft !== null) bringBack(exercise.draft);
+  exercise?.showRecord();
+}
+
+// The text for a visit that has none of its own yet.
+function firstText(inTab) {
+  if (exercise) return { text: exercise.draft ?? exercise.start, own: exercise.draft !== null };
   const [newest] = earlier.texts;
-  const kept = draft.read() ?? (inTab?.own ? inTab : newest && { text: newest, own: true });
+  return inTab?.own ? inTab : newest && { text: newest, own: true };
+}
+
+function start() {
+  const { isReturn } = onArrival;
+  const inTab = draft.latestInTab();
+  const kept = onArrival.kept ?? firstText(inTab);
   const link = CheckerLink.read(location.hash);
   editor.text = kept?.text ?? textOf(examples[0]);
   reading.value = kept?.reading ?? {};
   own = Boolean(kept?.own);
   part("form").hidden = false;
+  addEventListener("popstate", () => followLink(draft.isReturn));
+  // Sphinx empties the history's entry as the page loads, and another tab may have taken the text.
+  for (const moment of ["DOMContentLoaded", "pageshow", "pagehide"]) addEventListener(moment, keep);
   setRunning(null);
   say(null);
   followLink(isReturn);
+  exercise?.showRecord();
   if (!inTab?.own) part("earlier").open = false; // nothing that this tab showed was replaced
   if (running || link?.damaged) return;
   showPreview();
   if (isReturn && (kept?.checked || isCurrent(link))) check();
+}
+
+async function startExercise(key) {
+  try {
+    const question = await CheckerExercise.question(key, settings.exercises);
+    exercise = new CheckerExercise(question, record, output, bringBack);
+  } catch (error) {
+    part("no-exercise").textContent = obstacle() ?? error.message;
+    return;
+  }
+  start();
 }
 
 function offer(example) {
@@ -263,7 +311,14 @@ part("form").addEventListener("keydown", (event) => {
     bringBack(displaced);
   }
 });
-part("run").addEventListener("click", check);
+part("run").addEventListener("click", () => check());
+part("hint").addEventListener("click", hint);
+part("restart").addEventListener("click", () => {
+  replaceText(exercise.start, false);
+  exercise.saveDraft(exercise.start);
+  dropStaleLink();
+});
+CheckerTransfer.offer(record, onImport);
 part("stop").addEventListener("click", stop);
 part("share").addEventListener("click", share);
 part("choose").addEventListener("click", () => part("file").click());
@@ -276,8 +331,11 @@ part("forget").addEventListener("click", () => {
   keep();
   part("text").focus();
 });
-addEventListener("popstate", () => followLink(draft.isReturn));
-// Sphinx empties the history's entry as the page loads, and another tab may have taken the text.
-for (const moment of ["DOMContentLoaded", "pageshow", "pagehide"]) addEventListener(moment, keep);
-examples.forEach(offer);
-start();
+
+const exerciseKey = new URLSearchParams(location.search).get("exercise");
+if (exerciseKey === null) {
+  examples.forEach(offer);
+  start();
+} else {
+  startExercise(exerciseKey);
+}

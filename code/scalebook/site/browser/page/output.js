@@ -42,6 +42,14 @@ class CheckerOutput {
     await this.#typeset(changes.map(([, element]) => element));
   }
 
+  // For formulas elsewhere on the page, which must wait their turn with MathJax too.
+  async fill(element, html) {
+    window.MathJax?.typesetClear?.([element]);
+    element.innerHTML = html;
+    await this.#arrival;
+    if (html) await this.#typeset([element]);
+  }
+
   // MathJax fetches what a few commands need, such as \cancel, and must not be called meanwhile.
   #typeset(elements) {
     const typeset = () => {

@@ -16,12 +16,12 @@ class CheckerReports {
   }
 
   // A new call may be made once `signal` is aborted. What the old one gives then means nothing.
-  async on(text, { assume, kind }, signal, onPartial) {
+  async on(text, { assume, kind, exercise }, signal, onPartial) {
     const downloaded = this.#downloadStored();
     const started = this.#pythonStarted(signal);
     await Promise.race([downloaded, started.catch(() => downloaded)]);
     const stored = this.#stored.get(text);
-    if (!kind && stored?.assume.includes(assume)) return stored;
+    if (!kind && !exercise && stored?.assume.includes(assume)) return stored;
     await started;
     signal.throwIfAborted();
     const python = this.#python;
@@ -29,7 +29,7 @@ class CheckerReports {
     this.#showStage(3);
     try {
       const file = kind ? `text.${kind}` : "<text>";
-      return await python.check({ text, file, assume }, (partial) => {
+      return await python.check({ text, file, assume, exercise }, (partial) => {
         this.#onStatus(CheckerReports.STAGES[3], 1 + 3 * partial.progress);
         onPartial(partial);
       });

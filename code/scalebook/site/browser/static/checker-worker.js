@@ -1,5 +1,5 @@
 // Runs Python off the page's thread. It gets {runtime} once, and then a {text, file, assume}
-// for each check.
+// for each check, with an {exercise} if the text is an answer to one.
 
 let python;
 let checker;
@@ -73,6 +73,14 @@ async function loadDocumentLibraries() {
   postMessage({ stage: 3 });
 }
 
+// An answer may stand in prose, so marking needs the readers of documents.
+async function mark({ text, file, exercise }) {
+  if (!hasDocumentLibraries) await loadDocumentLibraries().catch(giveUp);
+  if (!hasDocumentLibraries) return;
+  const reply = python.pyimport("marking").marked(text, file, exercise.text, exercise.solution);
+  postMessage({ result: JSON.parse(reply) });
+}
+
 async function check({ text, file, assume }) {
   if (!checker.is_document(text, file, assume)) {
     return postMessage({ result: JSON.parse(checker.answer(text)) });
@@ -89,7 +97,7 @@ onmessage = async ({ data }) => {
   if (data.runtime) return start(data.runtime).catch(giveUp);
   clearTimeout(warmUpTimer);
   try {
-    await check(data);
+    await (data.exercise ? mark(data) : check(data));
   } catch (error) {
     postMessage({ failure: String(error.message).trim().split("\n").at(-1) });
   }
