@@ -90,11 +90,14 @@ def test_hints_come_one_at_a_time_and_follow_the_answer(visit, axe, site, addres
     hints.nth(1).locator("mjx-container").first.wait_for()
     assert hints.count() == 2
 
-    page.fill("#checker-text", LADDER.solution.partition(r"&= \frac{3}{4}\sqrt")[0] + r"\end{align*}")
+    page.fill(
+        "#checker-text", LADDER.solution.partition(r"&= \frac{3}{4}\sqrt")[0] + r"\end{align*}"
+    )
     page.click("#checker-hint")
     wait_for_answer(page)
     assert hints.count() == 1 and "gamma-half" in hints.inner_text()
 
+    page.mouse.move(0, 0)  # or it would hover over the sidebar of the wider page
     audit = Audit(visitor, axe)
     audit.look_at_unfolded(site, address)
     assert audit.faults() == []
