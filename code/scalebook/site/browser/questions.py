@@ -46,7 +46,7 @@ def _terms(exercise: Exercise) -> str:
     rows = {
         "Given": [maths(tex) for tex in exercise.givens_tex],
         "Let": [maths(tex) for tex in exercise.lets_tex],
-        "Goal": [maths(tex, display=True) for tex in exercise.goal_tex],
+        "Goal": [maths(tex, display=True) for tex in exercise.goals_tex],
         "You may use": [code(name) for name in exercise.allowed or ()],
     }
     return "".join(
