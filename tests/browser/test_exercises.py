@@ -1,6 +1,7 @@
 """An exercise of the book on the checker page: its mark, its hints, and the record of it."""
 
 import json
+from unicodedata import normalize
 from urllib.parse import quote
 
 import hosting
@@ -29,6 +30,11 @@ def finished_in_chapter(page):
     page.wait_for_load_state()
     script = "boxes => boxes.map(box => box.id)"
     return page.eval_on_selector_all(".exercise:has(.exercise-finished)", script)
+
+
+def plain(locator):
+    """The characters on show, without spaces and without the mathematical italics."""
+    return "".join(normalize("NFKC", locator.text_content()).split())
 
 
 def entry(draft, answer=None, others=()):
@@ -85,17 +91,20 @@ def test_hints_come_one_at_a_time_and_follow_the_answer(visit, axe, site, addres
     hints = page.locator("#checker-hints p")
     page.click("#checker-hint")
     wait_for_answer(page)
-    assert hints.count() == 1 and "gamma-recurrence" in hints.inner_text()
+    assert hints.count() == 1 and "with12fors" in plain(hints) and "=" not in plain(hints)
     page.click("#checker-hint")
     hints.nth(1).locator("mjx-container").first.wait_for()
-    assert hints.count() == 2
+    assert hints.count() == 2 and plain(hints.last).endswith("=34Γ(12)")
 
     page.fill(
         "#checker-text", LADDER.solution.partition(r"&= \frac{3}{4}\sqrt")[0] + r"\end{align*}"
     )
     page.click("#checker-hint")
     wait_for_answer(page)
-    assert hints.count() == 1 and "gamma-half" in hints.inner_text()
+    assert hints.count() == 1
+    page.click("#checker-hint")
+    hints.nth(1).locator("mjx-container").first.wait_for()
+    assert plain(hints.last).endswith("=34π")
 
     page.mouse.move(0, 0)  # or it would hover over the sidebar of the wider page
     audit = Audit(visitor, axe)
