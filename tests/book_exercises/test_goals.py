@@ -32,6 +32,9 @@ NOT_SHOWN_AS_AN_ANSWER = {
     "11-pca-lda#exercise-11-more-than-all-of-the-variance": "has a wider hypothesis",
     "15-floating-point#exercise-15-a-simpler-update": "leaves out the sound first step",
 }
+WITHOUT_A_LIMIT = {
+    "13-trees#exercise-13-bits-or-natural-logarithms": "its first step only spells out log_2",
+}
 
 
 @dataclass(frozen=True)
@@ -121,7 +124,7 @@ def test_the_starting_text_is_read_and_is_not_done(key):
     assert mark.status in (Status.UNFINISHED, Status.WRONG), mark.reason
 
 
-@each(key for key, goal in GOALS.items() if goal.solution.count("% by:") > 1)
+@each(key for key in GOALS.keys() - WITHOUT_A_LIMIT if GOALS[key].solution.count("% by:") > 1)
 def test_the_goal_alone_is_not_done_where_the_solution_takes_several_steps(key):
     assert "% limit:" in GOALS[key].text
     mark = exercise(key).mark("\n\n".join(re.findall(r"% goal: (.+)", GOALS[key].text)))
