@@ -26,5 +26,6 @@ def hints(exercise: Exercise, answer_text: str, solution_text: str) -> tuple[str
                     following = following or link.report
         if following:
             line = f"${following.left_tex} {following.relation_tex} {following.right_tex}$"
-            return following.reason, line
+            cited = "".join(f" ({name})" for name in following.cites[:1])
+            return following.reason + cited, line
     return ()
