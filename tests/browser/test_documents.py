@@ -25,9 +25,9 @@ Cancelling the factor gives $\frac{\cancel{s} \cdot 2}{\cancel{s}} = 2$.
 """
 MARKS = [[7, "proved"], [8, "refuted"], [12, "conditional"]]
 UNSTATED = r"\frac{2s}{s} = 2"
-# Two quick steps, and then many slow ones.
+# Two quick steps, and then some that take longer to check than to typeset.
 LONG = "It is easy to see that\n\n$$1 + 1 = 2$$\n\n$$2 + 2 = 4$$\n\n" + "".join(
-    f"$$(a+b+c+{k})^{{12}} = (a+b+c+{k})^{{11}} (a+b)$$\n\n" for k in range(1, 300)
+    f"$$(a+b+c+{k})^9 (a+b+c-{k})^9 = ((a+b+c)^2 - {k}^2)^9$$\n\n" for k in range(2, 62)
 )
 PLANTED = r"""Here is <img src=absent onerror="document.title=1"> and [a link](absent), so that
 $\href{absent}{x} = x$ and $\class{planted}{x}$ and $\style{position:fixed}{x}$ give $1 + 1 = 2$."""
@@ -183,7 +183,7 @@ def test_verdicts_come_one_by_one_and_a_stop_keeps_them(by_reader, page):
     assert said.startswith("Stopped." if by_reader else "Stopped after 60 seconds.")
     assert said.endswith("The verdicts so far are below.")
     found = verdicts(page)
-    assert found[:2] == [[3, "proved"], [5, "proved"]] and len(found) < 301
+    assert found[:2] == [[3, "proved"], [5, "proved"]] and len(found) < 62
     assert "has not reached the end" in page.inner_text(".check-overview")
 
 

@@ -46,11 +46,13 @@ def _terms(exercise: Exercise) -> str:
     rows = {
         "Given": [maths(tex) for tex in exercise.givens_tex],
         "Let": [maths(tex) for tex in exercise.lets_tex],
-        "Goal": [maths(tex, display=True) for tex in exercise.goals_tex],
         "You may use": [code(name) for name in exercise.allowed or ()],
     }
-    return "".join(
+    terms = "".join(
         f'<p class="checker-terms"><b>{label}</b> {", ".join(items)}</p>'
         for label, items in rows.items()
         if items
     )
+    goals = "".join(maths(tex, display=True) for tex in exercise.goals_tex)
+    summary = "<summary><b>Goal</b> (it may give the answer away)</summary>"
+    return f'{terms}<details class="checker-terms">{summary}{goals}</details>'
