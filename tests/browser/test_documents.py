@@ -39,8 +39,8 @@ DROP = """([name, text]) => {
 # Each verdict renews the time limit, so moving the clock on would race with them.
 NO_TIME_LEFT = """() => {
     const wait = setTimeout;
-    window.setTimeout = (action, delay) => delay === 60000
-        ? wait(() => { window.setTimeout = wait; action() }) : wait(action, delay);
+    window.setTimeout = (action, delay, ...rest) => delay === 60000
+        ? wait(() => { window.setTimeout = wait; action() }) : wait(action, delay, ...rest);
 }"""
 SERIOUS = """async selector => (await axe.run(selector)).violations
     .filter(({impact}) => ["serious", "critical"].includes(impact)).map(({id}) => id)"""
