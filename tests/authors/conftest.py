@@ -1,12 +1,10 @@
 import re
-from io import StringIO
+import subprocess
+import sys
 from textwrap import dedent
 
 import pytest
 from bs4 import BeautifulSoup
-from sphinx.application import Sphinx
-from sphinx.util.console import strip_colors
-from sphinx.util.docutils import docutils_namespace, patch_docutils
 
 
 class Project:
@@ -24,16 +22,17 @@ class Project:
         (self.folder / name).write_text(dedent(text).lstrip("\n"), encoding="utf-8")
 
     def build(self, builder="html", parallel=1):
-        """The warnings, each as `file:line: message`."""
-        out, warnings = self.folder / "_build", StringIO()
-        with patch_docutils(self.folder), docutils_namespace():
-            Sphinx(
-                *(self.folder, self.folder, out / builder, out / "doctrees", builder),
-                status=None,
-                warning=warnings,
-                parallel=parallel,
-            ).build()
-        said = strip_colors(warnings.getvalue()).replace(f"{self.folder}/", "")
+        """The warnings, each as `file:line: message`.
+
+        In a process of its own, since docutils keeps what any earlier build has registered.
+        """
+        out = self.folder / "_build"
+        options = ["-q", "--no-color", "-b", builder, "-j", parallel, "-d", out / "doctrees"]
+        command = [sys.executable, "-m", "sphinx", *options, self.folder, out / builder]
+        done = subprocess.run(list(map(str, command)), capture_output=True, encoding="utf-8")
+        if done.returncode:
+            raise RuntimeError(done.stderr)
+        said = done.stderr.replace(f"{self.folder}/", "")
         return re.sub(r"WARNING: | \[scalebook.check\]", "", said).splitlines()
 
     def output(self, name):

@@ -3,7 +3,6 @@ from pathlib import Path
 
 import pytest
 import yaml
-from sphinx.errors import ConfigError
 
 from scalebook import cli
 
@@ -125,7 +124,7 @@ def test_a_misused_directive_names_the_cause(project, directive, cause):
 def test_a_bad_list_of_results_names_the_cause(project, setting, cause):
     project.configure(scalebook_results=setting)
     project.write("index.md", "# Notes\n")
-    with pytest.raises(ConfigError, match=cause):
+    with pytest.raises(RuntimeError, match=f"Configuration error:\n.*{cause}"):
         project.build()
 
 
