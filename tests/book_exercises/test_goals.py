@@ -16,9 +16,6 @@ from scalebook.site.cells import attempted_derivation, translate
 CHAPTERS = Path(__file__).parents[2] / "chapters"
 GOALS = book.exercises()
 
-WITHOUT_A_GOAL = {
-    "10-distances#exercise-10-the-tipping-point": "the answer is a `% let:`, which a goal fixes",
-}
 # The solution names the mistake, and links to the result in the text that has the mended steps.
 SOLVED_IN_THE_TEXT = {
     "04-gaussian-integral#exercise-4-a-hill-of-the-wrong-volume": "gaussian-squared",
@@ -33,6 +30,7 @@ NOT_SHOWN_AS_AN_ANSWER = {
     "15-floating-point#exercise-15-a-simpler-update": "leaves out the sound first step",
 }
 WITHOUT_A_LIMIT = {
+    "10-distances#exercise-10-the-tipping-point": "the work is to find the value",
     "13-trees#exercise-13-bits-or-natural-logarithms": "its first step only spells out log_2",
 }
 
@@ -91,7 +89,7 @@ def each(keys):
 
 
 def test_every_derive_exercise_has_a_file_and_every_file_an_exercise():
-    assert sorted([*GOALS, *WITHOUT_A_GOAL]) == sorted(in_chapters())
+    assert sorted(GOALS) == sorted(in_chapters())
 
 
 @each(GOALS)
@@ -129,6 +127,17 @@ def test_the_goal_alone_is_not_done_where_the_solution_takes_several_steps(key):
     assert "% limit:" in GOALS[key].text
     mark = exercise(key).mark("\n\n".join(re.findall(r"% goal: (.+)", GOALS[key].text)))
     assert mark.status is Status.UNFINISHED, mark.reason
+
+
+@each(key for key in GOALS if "% limit:" in GOALS[key].text)
+def test_a_side_in_disguise_is_no_step(key):
+    for disguise in (r"e^0 \left({}\right)", r"\ln 1 + {}", r"\frac{{\sqrt{{4}}}}{{2}} ({})"):
+        text = "\n\n".join(
+            f"{goal.left_tex} {goal.relation_tex} {disguise.format(goal.right_tex)}"
+            f" = {goal.right_tex}"
+            for goal in check(exercise(key).opening).steps
+        )
+        assert exercise(key).mark(text).status is not Status.DONE, text
 
 
 def test_a_file_is_parted_at_its_solution():

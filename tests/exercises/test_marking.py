@@ -57,6 +57,12 @@ SHORTCUTS = [
     (f"{L} = a^1 + 2b \\cdot 1 = {R}", "unfinished", "straight"),
     (f"Assume that ${CHAIN}$.", "unfinished", "gap"),
     (f"<!-- given: b = 0 -->\n\nWe have $${CHAIN}.$$", "wrong", "none may be added"),
+    (f"{L} = a + b + b = {R}", "unfinished", "straight"),
+    (f"{L} = e^0 a + \\sqrt{{4}} b = {R}", "unfinished", "straight"),
+    (f"{L} = |a| + 2b = {R}", "unfinished", "straight"),
+    (f"{L} = \\sqrt{{a^2}} + 2b + \\ln 1 = {R}", "unfinished", "straight"),
+    (f"{L} = (\\sin^2 t + \\cos^2 t)({R}) = {R}", "unfinished", "gap"),
+    (f"{L} = e^0 {L} = {R}", "unfinished", "straight"),
     ("", "unfinished", "gap"),
 ]
 
@@ -87,6 +93,52 @@ def test_a_document_may_use_its_usual_notation():
     text = r"We have $$Var(2X) = 4 Var(X) = \boxed{4 E[X^2] - 4 E[X]^2}$$"
     assert exercise.mark(text, "a.md").status == "done"
     assert exercise.mark(text.replace("4 Var", "2 Var"), "a.md").status == "wrong"
+
+
+@pytest.mark.parametrize(
+    ("left", "middle", "right", "status"),
+    [
+        ("(a+b)^2", "a^2 + ab + ba + b^2", "a^2 + 2ab + b^2", "done"),
+        ("(a+b)(a-b)", "a^2 - ab + ba - b^2", "a^2 - b^2", "done"),
+        ("x^2 + 2x - 3", "(x+1)^2 - 4", "(x-1)(x+3)", "done"),
+        ("(a+b)^2", "a^2 + 3ab - ab + b^2", "a^2 + 2ab + b^2", "unfinished"),
+        ("(a+1)^2 - (a+2)a", "a^2 + 2a + 1 - a^2 - 2a", "1", "done"),
+        ("(a+1)^2 - (a+2)a", "e^0", "1", "unfinished"),
+        ("(a+1)^2 - (a+2)a", "n - n + 1", "1", "unfinished"),
+        ("(a+1)^2 - (a+2)a", "(t+1)^2 - (t+2)t", "1", "unfinished"),
+    ],
+)
+def test_a_limit_tells_a_step_from_a_disguise(left, middle, right, status):
+    exercise = Exercise(f"% goal: {left} = {right}\n% limit: 1")
+    assert exercise.mark(f"{left} = {middle} = {right}").status == status
+
+
+FIND = "% given: a > 0\n% find: c\n% goal: ac = 2a^2"
+
+
+@pytest.mark.parametrize(
+    ("text", "status"),
+    [
+        ("% let: c = 2a\nac = 2a^2", "done"),
+        ("% let: u = a + a\n% let: c = u\nac = au = 2a^2", "done"),
+        ("Let $c = 2a$. Then $$ac = 2a^2.$$", "done"),
+        ("% let: c = 2a", "unfinished"),
+        ("ac = 2a^2", "unfinished"),
+        ("% let: c = 3a\nac = 2a^2", "wrong"),
+        ("% let: c = 2a\n% let: a = 1\nac = 2a^2", "wrong"),
+        ("% let: c = 3a\n% let: c = 2a\nac = 2a^2", "wrong"),
+        ("% let: c = \\frac{1}{0}\nac = 2a^2", "wrong"),
+    ],
+)
+def test_the_answer_gives_the_value_that_is_sought(text, status):
+    mark = Exercise(FIND).mark(text)
+    assert mark.status == status, mark.reason
+
+
+def test_the_last_hint_at_a_value_is_the_value():
+    solution = "% let: c = 2a\nac = 2a^2"
+    assert hints(Exercise(FIND), "", solution) == ("solve the goal for $c$", "$c = 2a$")
+    assert hints(Exercise(FIND), solution, solution) == ()
 
 
 def test_every_goal_must_be_met():
@@ -126,6 +178,7 @@ def test_hints_follow_the_answer():
         ("% given: a > 0\n\n% goal: a = \\frac{1", 3, "}"),
         ("% goal: a = a\n% allow: algebr", 2, "did you mean 'algebra'"),
         ("% goal: a = a\n% allowed: algebra", 2, "% allow:"),
+        ("% given: c > 0\n% find: c\n% goal: c = 1", 2, "only a goal uses"),
         ("% goal: a = a\n% limit: few", 2, "such as 1"),
     ],
 )

@@ -47,7 +47,11 @@ def _take_out_the_header(answer: Answer, question: Question) -> None:
             continue
         line, column = source.place(note.mark)
         written = source.text[note.start : note.end].strip()
-        if note.keyword == "let" and question.name_in(written) not in question.letters:
+        name = question.name_in(written) if note.keyword == "let" else None
+        missing = question.sought.keys() - answer.found.keys()
+        if missing and name and (name in missing or name not in question.letters):
+            answer.found.setdefault(name, written)
+        if name is not None and name not in question.letters:
             if f"% let: {written}\n" not in kept:
                 kept += f"% let: {written}\n"
                 continue

@@ -2,13 +2,16 @@
 
 from scalebook.checker.library import room_to_work
 from scalebook.checker.syntax.document import Source
-from scalebook.exercises import paths
+from scalebook.exercises import answers, paths
 from scalebook.exercises.likeness import outline
 from scalebook.exercises.marking import Exercise
+from scalebook.exercises.marks import Status
 
 
 def hints(exercise: Exercise, answer_text: str, solution_text: str) -> tuple[str, ...]:
     """The rule and then the line, of the step after the furthest that the answer has reached."""
+    if exercise.sought:
+        return _hints_at_values(exercise, answer_text, solution_text)
     with room_to_work():
         answer, solution = (exercise.attempt(Source(t, "")) for t in (answer_text, solution_text))
     steps = {link.position: link for link in solution.links if link.is_own}
@@ -29,3 +32,11 @@ def hints(exercise: Exercise, answer_text: str, solution_text: str) -> tuple[str
             cited = "".join(f" ({name})" for name in following.cites[:1])
             return following.reason + cited, line
     return ()
+
+
+def _hints_at_values(exercise: Exercise, answer_text: str, solution_text: str) -> tuple[str, ...]:
+    if exercise.mark(answer_text).status is Status.DONE:
+        return ()
+    letters = ", ".join(f"${tex}$" for tex in exercise.sought_tex)
+    values = answers.read(Source(solution_text, ""), exercise).found.values()
+    return f"solve the goal for {letters}", ", ".join(f"${value}$" for value in values)

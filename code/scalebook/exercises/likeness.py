@@ -15,27 +15,23 @@ _MOST_POWER = 12
 _UNORDERED = ("plus", "times", "matrix_sum")
 
 
-def is_padded(term: Term, side: Term) -> bool:
-    """Whether it is the side itself, in any order, with at most what cancels around it."""
-    return outline(term) == outline(side) and _holds(term, side)
-
-
-def _holds(term: Term, side: Term) -> bool:
+def holds(term: Term, side: Term) -> bool:
+    """Whether the side stands whole among its summands or factors, in any order."""
     if term.kind not in _UNORDERED:
-        return _unordered(term) == _unordered(side)
-    own, wanted = (Counter(map(_unordered, _flattened(x, term.kind))) for x in (term, side))
-    return wanted <= own or any(_holds(arg, side) for arg in term.args)
+        return unordered(term) == unordered(side)
+    own, wanted = (Counter(map(unordered, _flattened(x, term.kind))) for x in (term, side))
+    return wanted <= own or any(holds(arg, side) for arg in term.args)
 
 
 @lru_cache(maxsize=4096)
-def _unordered(term: Term) -> Hashable:
+def unordered(term: Term) -> Hashable:
     if term.kind == "power" and term.args[1] is ONE:
-        return _unordered(term.args[0])
+        return unordered(term.args[0])
     if term.kind in _UNORDERED:
         idle = ONE if term.kind == "times" else NOUGHT
-        parts = [_unordered(x) for x in _flattened(term, term.kind) if x is not idle]
+        parts = [unordered(x) for x in _flattened(term, term.kind) if x is not idle]
         return parts[0] if len(parts) == 1 else (term.kind, frozenset(Counter(parts).items()))
-    return term.kind, term.data, tuple(map(_unordered, term.args))
+    return term.kind, term.data, tuple(map(unordered, term.args))
 
 
 def _flattened(term: Term, kind: str) -> list[Term]:

@@ -17,7 +17,7 @@ from scalebook.exercises import answers, paths
 from scalebook.exercises.attempt import Attempt
 from scalebook.exercises.likeness import outline
 from scalebook.exercises.marks import Mark, Status
-from scalebook.exercises.question import Question
+from scalebook.exercises.question import BadExercise, Question
 from scalebook.exercises.written import Answer
 
 
@@ -37,11 +37,23 @@ class Exercise(Question):
             return Mark(file, Status.UNREADABLE, TOO_LONG, unread)
         try:
             with room_to_work():
-                attempt = self.attempt(source)
+                posed = self.posed_by(source)
+                attempt = posed.attempt(source)
                 report = attempt.report(source)
-                return Mark(file, *self._outcome(attempt, report), report)
+                if missing := ", ".join(f"${tex}$" for tex in posed.sought_tex):
+                    return Mark(file, Status.UNFINISHED, f"give {missing} with % let:", unread)
+                return Mark(file, *posed._outcome(attempt, report), report)
+        except BadExercise as error:
+            return Mark(file, Status.UNREADABLE, f"its value cannot be used: {error}", unread)
         except (TooMuchWork, RecursionError):
             return Mark(file, Status.UNREADABLE, "it passes the limit on work", unread)
+
+    def posed_by(self, source: Source) -> Exercise:
+        """This exercise with the answer's values for what is sought, once it gives them all."""
+        found = answers.read(source, self).found if self.sought else {}
+        if not found or self.sought.keys() - found.keys():
+            return self
+        return Exercise(self.with_values(list(found.values())), self.file, self.library)
 
     def attempt(self, source: Source) -> Attempt:
         """A document that the strict format cannot read as it stands gets a second reading."""

@@ -11,7 +11,8 @@ from scalebook.checker.kernel.signs import Signs
 from scalebook.checker.kernel.terms import Term
 from scalebook.checker.kernel.theory import Statement
 from scalebook.checker.report import StepReport
-from scalebook.exercises.likeness import is_padded, outline
+from scalebook.exercises.disguises import is_a_disguise
+from scalebook.exercises.likeness import unordered
 
 Path = tuple[tuple[int, bool], ...]  # each step's position, and whether it is read backwards
 
@@ -52,9 +53,9 @@ def path_to(goal: Statement, links: Sequence[Link]) -> Path:
 
 
 def is_a_leap(link: Link, goal: Statement) -> bool:
-    """Whether the step is the goal itself, but for padding such as + 0 or another order."""
+    """Whether the step is the goal itself, though its sides may be in disguise."""
     left, right, _ = goal
-    if outline(left) == outline(right):
+    if unordered(left) == unordered(right):  # the order is then the exercise
         return {link.left, link.right} == {left, right}
     pairs = ((link.left, link.right), (link.right, link.left))
-    return any(is_padded(a, left) and is_padded(b, right) for a, b in pairs)
+    return any(is_a_disguise(a, left, right) and is_a_disguise(b, right, left) for a, b in pairs)

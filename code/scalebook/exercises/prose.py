@@ -26,7 +26,7 @@ _SUPPOSING = (*_NAMING, Role.CONDITION, Role.EQUATION)
 def rewrite(source: Source, question: Question, answer: Answer, respell: bool) -> None:
     """With `respell`, a side is read by a document's conventions, and written out in full."""
     answer.is_rewritten = True
-    last, taken, supposed = "", set(question.letters), []
+    last, taken, supposed = "", question.letters - question.sought.keys(), []
     pieces = list(pieces_of(source.text, source.file))
     passages = passages_of(pieces)
     part = Part(passages) if respell else None

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
 from functools import cached_property
 
@@ -16,7 +17,7 @@ from scalebook.checker.syntax.errors import Unreadable
 from scalebook.checker.syntax.tree import Step
 from scalebook.checker.tactics.rules.catalogue import RULES
 
-TERMS = re.compile(r"^[^\S\n]*%+[^\S\n]*(goal|allow|limit)[^\S\n]*[:：](.*)", re.I | re.M)
+TERMS = re.compile(r"^[^\S\n]*%+[^\S\n]*(goal|find|allow|limit)[^\S\n]*[:：](.*)", re.I | re.M)
 _NEARLY = re.compile(r"^[^\S\n]*%+[^\S\n]*(goals|allow(?:s|ed)|limits)[^\S\n]*:", re.I | re.M)
 
 
@@ -34,7 +35,7 @@ class Question:
         self.text, self.file, self.library = source.text, file, library
         self._terms = [(m[1].lower(), m[2].strip(), m.start(1)) for m in TERMS.finditer(self.text)]
         if near := _NEARLY.search(self.text):
-            raise self._bad("write % goal:, % allow: or % limit:", near.start(1))
+            raise self._bad("write % goal:, % find:, % allow: or % limit:", near.start(1))
         for note in source.notes:
             if note.refusal:
                 raise self._bad(str(note.refusal), note.mark)
@@ -50,6 +51,7 @@ class Question:
         self.opening = self.header + "".join(f"\\[ {tex} \\]\n" for tex in self.goals_tex)
         self.goals = self._read([*(note.mark for note in notes), *(at for _, at in goals)])
         self.allowed, self.limit = self._allowed(), self._limit()
+        self.sought_tex = tuple(self._sought())
         self._gives_a_goal: dict[str, bool] = {}
 
     @property
@@ -75,6 +77,16 @@ class Question:
         except Unreadable:
             return ""
         return name.rstrip("_")
+
+    @cached_property
+    def sought(self) -> dict[str, str]:
+        """The names that an answer must define, each with its LaTeX."""
+        return {self.name_in(f"{tex} = 0"): tex for tex in self.sought_tex}
+
+    def with_values(self, lets: Sequence[str]) -> str:
+        """The text of the same exercise, with nothing left to find."""
+        text = TERMS.sub(lambda term: "" if term[1].lower() == "find" else term[0], self.text)
+        return text + "".join(f"\n% let: {let}" for let in lets) + "\n"
 
     def may_cite(self, name: str) -> bool:
         if self.allowed is not None:
@@ -127,6 +139,18 @@ class Question:
                     raise self._bad(f"no rule or result is called '{name}'{close}", at)
                 names.append(name)
         return tuple(names) if self._written("allow") else None
+
+    def _sought(self) -> Iterator[str]:
+        """A value that entered a hypothesis could make it false, and then anything follows."""
+        names = self.steps[-1].names
+        nodes = [node for given in self.goals.derivation.hypotheses for node in given.args]
+        bound = set(names.lets).union(*map(names.letters, nodes))
+        bound = {x.rstrip("_") for x in bound.union(*(x.letters for x in names.lets.values()))}
+        for text, at in self._written("find"):
+            for tex in (item.strip(" $") for item in text.split(",")):
+                if self.name_in(f"{tex} = 0") not in self.letters - bound:
+                    raise self._bad("% find: takes letters that only a goal uses", at)
+                yield tex
 
     def _limit(self) -> int | None:
         for text, at in self._written("limit"):

@@ -11,6 +11,7 @@ class Answer:
     origins: list[int] = field(default_factory=list)
     supposed: set[int] = field(default_factory=set)  # which of its lines the text only assumes
     fouls: list[tuple[int, str]] = field(default_factory=list)  # with their lines in the file
+    found: dict[str, str] = field(default_factory=dict)  # values sought, and names that they use
     is_rewritten: bool = False
 
     def add(self, line: str, origin: int) -> None:

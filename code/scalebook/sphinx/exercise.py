@@ -37,10 +37,14 @@ class ExerciseDirective(CheckedDirective):
             "exercise",
             self.options.get("title", "Exercise"),
             *typesetting.setting(exercise.givens_tex, exercise.lets_tex),
+            *typesetting.listed("Find", exercise.sought_tex),
             *typesetting.listed("Show that", exercise.goals_tex),
         )
         if exercise.allowed:
             box += typesetting.sentence(f"Use only: {', '.join(exercise.allowed)}.")
+        if exercise.limit:
+            rules = "one rule" if exercise.limit == 1 else f"{exercise.limit} rules"
+            box += typesetting.sentence(f"Take several steps, each by at most {rules}.")
         if solution:
             box += self._solution(exercise, solution, page.anchors)
         return [box]

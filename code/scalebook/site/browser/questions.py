@@ -46,6 +46,7 @@ def _terms(exercise: Exercise) -> str:
     rows = {
         "Given": [maths(tex) for tex in exercise.givens_tex],
         "Let": [maths(tex) for tex in exercise.lets_tex],
+        "Find": [maths(tex) for tex in exercise.sought_tex],
         "You may use": [code(name) for name in exercise.allowed or ()],
     }
     terms = "".join(
