@@ -101,6 +101,10 @@ def test_a_document_may_use_its_usual_notation():
         ("(a+b)^2", "a^2 + ab + ba + b^2", "a^2 + 2ab + b^2", "done"),
         ("(a+b)(a-b)", "a^2 - ab + ba - b^2", "a^2 - b^2", "done"),
         ("x^2 + 2x - 3", "(x+1)^2 - 4", "(x-1)(x+3)", "done"),
+        (r"\sum_{k=1}^{3} k", "1 + 2 + 3", "6", "done"),
+        (r"\sum_{k=1}^{3} k", "5 + 1", "6", "unfinished"),
+        (r"\int_0^1 x^2 dx", r"\frac{1^3}{3} - \frac{0^3}{3}", r"\frac{1}{3}", "done"),
+        (r"\ln 8", r"\ln(2^3)", r"3 \ln 2", "done"),
         ("(a+b)^2", "a^2 + 3ab - ab + b^2", "a^2 + 2ab + b^2", "unfinished"),
         ("(a+1)^2 - (a+2)a", "a^2 + 2a + 1 - a^2 - 2a", "1", "done"),
         ("(a+1)^2 - (a+2)a", "e^0", "1", "unfinished"),
@@ -133,6 +137,22 @@ FIND = "% given: a > 0\n% find: c\n% goal: ac = 2a^2"
 def test_the_answer_gives_the_value_that_is_sought(text, status):
     mark = Exercise(FIND).mark(text)
     assert mark.status == status, mark.reason
+
+
+@pytest.mark.parametrize(
+    ("goal", "value", "status"),
+    [
+        (r"\int_0^1 2x dx = c", "1", "done"),
+        (r"\int_0^1 2x dx = c", r"\int_0^1 2x dx", "unfinished"),
+        (r"x^2 \le c", "x^2", "unfinished"),
+        ("2c = 6", "3", "done"),
+        ("2c = 6", "4", "wrong"),
+    ],
+)
+def test_a_value_is_worked_out_and_is_a_constant(goal, value, status):
+    exercise = Exercise(f"% find: c\n% goal: {goal}\n% limit: 1")
+    assert exercise.mark(f"% let: c = {value}\n{goal}").status == status
+    assert exercise.mark(f"Let $c = {value}$. Then ${goal}$.", "a.md").status == status
 
 
 def test_the_last_hint_at_a_value_is_the_value():

@@ -97,7 +97,7 @@ class Attempt:
             assert isinstance(judged, Judgement)
             left, right, relation = setting.statement(step)
             link = Link(position, left, right, relation, said, is_own)
-            if is_supposed:
+            if is_supposed and not self.question.has_values:
                 self.fouls += [(line, "this assumes the goal")] if self._leaps(link) else []
             elif is_own and (refusal := self._refusal(step, judged, link)):
                 self.refusals.append((line, refusal))

@@ -11,7 +11,7 @@ from math import prod
 
 import sympy
 
-from scalebook.checker.kernel.terms import BINDERS, STATISTICS, Term, flattened, make, number
+from scalebook.checker.kernel.terms import BINDERS, STATISTICS, Term, flattened, make, number, parts
 from scalebook.exercises.likeness import holds, outline, unordered
 
 _MOST_POWER, _MOST_BITS, _MOST_SUMMANDS = 20, 256, 64
@@ -38,6 +38,8 @@ def is_a_disguise(term: Term, side: Term, other: Term) -> bool:
         return True
     if _is_multiplied_out(term, other) and not _has_the_summands_of(term, side):
         return False
+    if not other.free and (_numbers(term) & _numbers(other)) - _numbers(side):
+        return False
     goal = _parts(side) | _parts(other)
     plain = _unwrapped(term, goal)
     is_alike = outline(plain) == outline(side)
@@ -50,6 +52,10 @@ def is_a_disguise(term: Term, side: Term, other: Term) -> bool:
     if is_alike:
         return _size(term) >= _size(side)  # to simplify a side is a step
     return holds(plain, side) and not plain.kinds <= side.kinds | other.kinds
+
+
+def _numbers(term: Term) -> set[Term]:
+    return {x for x in parts(term, stop=()) if x.kind == "number" and abs(x.data) != 1}
 
 
 def _size(term: Term) -> int:
@@ -104,9 +110,9 @@ def _is_cheap(kind: str, args: list[sympy.Expr]) -> bool:
 def _is_multiplied_out(term: Term, other: Term) -> bool:
     """As a² + ab + ba + b² is of (a + b)²: a step, though only collecting is left."""
     own = Counter(_summands(term, multiply=False))
-    parts = [_summands(x, multiply=True) for x in flattened("plus", other)]
-    collected = [sympy.Add.make_args(sympy.Add(*part)) for part in parts]
-    return own.total() > 1 and own in (Counter(chain(*parts)), Counter(chain(*collected)))
+    each = [_summands(x, multiply=True) for x in flattened("plus", other)]
+    collected = [sympy.Add.make_args(sympy.Add(*part)) for part in each]
+    return own.total() > 1 and own in (Counter(chain(*each)), Counter(chain(*collected)))
 
 
 def _has_the_summands_of(term: Term, side: Term) -> bool:

@@ -7,7 +7,7 @@ from collections.abc import Hashable, Iterator
 from scalebook import derivations
 from scalebook.checker import Library, Report, Verdict
 from scalebook.checker.kernel import connection, signs
-from scalebook.checker.kernel.terms import Term
+from scalebook.checker.kernel.terms import BINDERS, STATISTICS, Term
 from scalebook.checker.kernel.theory import Statement
 from scalebook.checker.kernel.work import NotShown, TooMuchWork, metered
 from scalebook.checker.library import room_to_work
@@ -42,6 +42,8 @@ class Exercise(Question):
                 report = attempt.report(source)
                 if missing := ", ".join(f"${tex}$" for tex in posed.sought_tex):
                     return Mark(file, Status.UNFINISHED, f"give {missing} with % let:", unread)
+                if unsolved := self._unsolved(posed):
+                    return Mark(file, Status.UNFINISHED, unsolved, report)
                 return Mark(file, *posed._outcome(attempt, report), report)
         except BadExercise as error:
             return Mark(file, Status.UNREADABLE, f"its value cannot be used: {error}", unread)
@@ -53,7 +55,19 @@ class Exercise(Question):
         found = answers.read(source, self).found if self.sought else {}
         if not found or self.sought.keys() - found.keys():
             return self
-        return Exercise(self.with_values(list(found.values())), self.file, self.library)
+        posed = Exercise(self.with_values(list(found.values())), self.file, self.library)
+        posed.has_values = True
+        return posed
+
+    def _unsolved(self, posed: Exercise) -> str:
+        """Why a value that an answer gave is none. Empty if each will do."""
+        for tex in self.sought_tex:
+            value = Exercise(f"{posed.header}% goal: {tex} = 0").statements[0][0]
+            if value.has(*BINDERS, *STATISTICS, "slope", "end", "infinity"):
+                return f"work out ${tex}$: it still holds a sum, an integral or the like"
+            if not {x.data[0].rstrip("_") for x in value.free} <= self.declared:
+                return f"${tex}$ may depend only on letters of the hypotheses"
+        return ""
 
     def attempt(self, source: Source) -> Attempt:
         """A document that the strict format cannot read as it stands gets a second reading."""

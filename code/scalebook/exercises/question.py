@@ -30,6 +30,8 @@ class BadExercise(ValueError):
 class Question:
     """`opening` is its hypotheses, names and goals as a derivation, one to a line."""
 
+    has_values = False  # whether an answer's values were put in, which it then only has to confirm
+
     def __init__(self, text: str, file: str, library: Library) -> None:
         self._source = source = Source(text, file)
         self.text, self.file, self.library = source.text, file, library
@@ -59,15 +61,18 @@ class Question:
         return r", \qquad ".join(self.goals_tex)
 
     @cached_property
-    def letters(self) -> set[str]:
-        """Every name that it uses, without the mark of a sequence."""
-        derivation = self.goals.derivation
-        nodes = [side for step in self.steps for side in (step.left, step.right)]
-        nodes += [node for given in derivation.hypotheses for node in given.args]
+    def declared(self) -> set[str]:
+        """The names in its hypotheses and definitions, without the mark of a sequence."""
         names = self.steps[-1].names
+        nodes = [node for given in self.goals.derivation.hypotheses for node in given.args]
         used = set(names.lets).union(*map(names.letters, nodes))
-        used = used.union(*(let.letters for let in names.lets.values()))
-        return {name.rstrip("_") for name in used}
+        return {x.rstrip("_") for x in used.union(*(let.letters for let in names.lets.values()))}
+
+    @cached_property
+    def letters(self) -> set[str]:
+        """Those, and the names in its goals."""
+        sides = (step.names.letters(x) for step in self.steps for x in (step.left, step.right))
+        return self.declared | {name.rstrip("_") for side in sides for name in side}
 
     def name_in(self, let: str) -> str:
         """The name that a definition gives. Empty if it gives none."""
@@ -84,8 +89,8 @@ class Question:
         return {self.name_in(f"{tex} = 0"): tex for tex in self.sought_tex}
 
     def with_values(self, lets: Sequence[str]) -> str:
-        """The text of the same exercise, with nothing left to find."""
-        text = TERMS.sub(lambda term: "" if term[1].lower() == "find" else term[0], self.text)
+        """The text of the same exercise, with nothing left to find, and so no work to limit."""
+        text = TERMS.sub(lambda t: "" if t[1].lower() in ("find", "limit") else t[0], self.text)
         return text + "".join(f"\n% let: {let}" for let in lets) + "\n"
 
     def may_cite(self, name: str) -> bool:
@@ -142,13 +147,9 @@ class Question:
 
     def _sought(self) -> Iterator[str]:
         """A value that entered a hypothesis could make it false, and then anything follows."""
-        names = self.steps[-1].names
-        nodes = [node for given in self.goals.derivation.hypotheses for node in given.args]
-        bound = set(names.lets).union(*map(names.letters, nodes))
-        bound = {x.rstrip("_") for x in bound.union(*(x.letters for x in names.lets.values()))}
         for text, at in self._written("find"):
             for tex in (item.strip(" $") for item in text.split(",")):
-                if self.name_in(f"{tex} = 0") not in self.letters - bound:
+                if self.name_in(f"{tex} = 0") not in self.letters - self.declared:
                     raise self._bad("% find: takes letters that only a goal uses", at)
                 yield tex
 
