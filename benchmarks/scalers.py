@@ -11,27 +11,25 @@ import sys
 import time
 import tracemalloc
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
+import pandas as pd
+import polars as pl
 import sklearn
 from sklearn.preprocessing import MaxAbsScaler, MinMaxScaler, RobustScaler, StandardScaler
 
 from scalebook.scalers import MaxAbs, MinMax, Robust, ZScore
+from scalebook.scalers.threads import allowed_threads
 
 PEERS = {ZScore: StandardScaler, MinMax: MinMaxScaler, MaxAbs: MaxAbsScaler, Robust: RobustScaler}
-TIME_TARGETS = {ZScore: 0.5, MinMax: 0.7}
+TIME_TARGETS = {"array": 0.25, "pandas": 0.35, "polars": 0.35}
 MEMORY_TARGET = 1.2
 
-Job = Callable[[np.ndarray], object]
+Job = Callable[[Any], object]
 
 
-def read_and_copy(table: np.ndarray) -> np.ndarray:
-    """The floor: any scaler must read the table to fit, and write a new one."""
-    table.max()
-    return table.copy(order="K")
-
-
-def best_times(jobs: list[Job], table: np.ndarray, rounds: int) -> np.ndarray:
+def best_times(jobs: list[Job], table: Any, rounds: int) -> np.ndarray:
     """The jobs take turns, so that a busy spell on the machine falls on all of them."""
     seconds = np.empty((rounds, len(jobs)))
     for turn, position in np.ndindex(seconds.shape):
@@ -41,22 +39,23 @@ def best_times(jobs: list[Job], table: np.ndarray, rounds: int) -> np.ndarray:
     return seconds.min(axis=0)
 
 
-def extra_memory(job: Job, table: np.ndarray) -> float:
+def extra_memory(job: Job, table: Any) -> float:
     """The peak of what the job allocates, result included, as a multiple of the input."""
     tracemalloc.start()
     job(table)
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
-    return peak / table.nbytes
+    return peak / np.asarray(table).nbytes
 
 
-def compare(name: str, table: np.ndarray, scaler: type, rounds: int) -> tuple[float, float]:
-    jobs = [scaler().fit_transform, PEERS[scaler]().fit_transform, read_and_copy]
-    ours, peer, floor = best_times(jobs, table, rounds)
+def compare(name: str, table: Any, scaler: type, rounds: int) -> tuple[float, float]:
+    array = np.asarray(table)
+    jobs = [scaler().fit_transform, PEERS[scaler]().fit_transform, lambda _: array.copy("K")]
+    ours, peer, copy = best_times(jobs, table, rounds)
     memory, peer_memory = (extra_memory(job, table) for job in jobs[:2])
     print(
-        f"| {name} | {scaler.__name__} | {ours * 1e3:.2f} | {peer * 1e3:.2f} | {ours / peer:.2f} "
-        f"| {floor * 1e3:.3f} | {memory:.2f} | {peer_memory:.2f} |",
+        f"| {name} | {scaler.__name__} | {ours * 1e3:.3g} | {ours / peer:.2f} | {ours / copy:.3g} "
+        f"| {memory:.2f} | {peer_memory:.2f} |",
         flush=True,
     )
     return ours / peer, memory
@@ -67,37 +66,32 @@ def main() -> int:
     parser.add_argument("--skip-largest", action="store_true", help="leave out 1e7 x 20")
     skip_largest = parser.parse_args().skip_largest
     print(f"Python {platform.python_version()}, numpy {np.__version__}, ", end="")
-    print(f"scikit-learn {sklearn.__version__}, {platform.machine()}\n")
-    print("| table | scaler | ms | peer ms | ratio | floor ms | memory | peer memory |")
-    print("| --- | --- | ---: | ---: | ---: | ---: | ---: | ---: |")
+    print(f"scikit-learn {sklearn.__version__}, {allowed_threads()} threads\n")
+    print("| table | scaler | ms | ÷ scikit-learn | ÷ a copy | memory | scikit-learn's memory |")
+    print("| --- | --- | ---: | ---: | ---: | ---: | ---: |")
 
     random = np.random.default_rng(0)
     table = random.normal(100, 15, size=(1_000_000, 20))
-    results = {scaler: compare("1e6 x 20 float64", table, scaler, rounds=5) for scaler in PEERS}
-    others = [
-        ("1e6 x 20 float32", lambda: table.astype(np.float32), 5),
-        ("1e6 x 20 column-major", lambda: np.asfortranarray(table), 5),
-        ("1e6 x 20, 1% missing", lambda: np.where(table < 65.1, np.nan, table), 5),
-        ("100 x 4", lambda: table[:100, :4].copy(), 200),
-    ]
+    tables = {
+        "array": (lambda: table, 7),
+        "pandas": (lambda: pd.DataFrame(table), 7),
+        "polars": (lambda: pl.DataFrame(table), 7),
+        "float32": (lambda: table.astype(np.float32), 3),
+        "1% missing": (lambda: np.where(table < 65.1, np.nan, table), 3),
+        "100 x 4": (lambda: table[:100, :4].copy(), 200),
+    }
     if not skip_largest:
-        others.append(("1e7 x 20 float64", lambda: random.normal(100, 15, (10_000_000, 20)), 2))
-    for name, make, rounds in others:
+        tables["1e7 x 20"] = (lambda: random.normal(100, 15, (10_000_000, 20)), 2)
+    missed = []
+    for name, (make, rounds) in tables.items():
         other = make()
-        for scaler in TIME_TARGETS:
-            compare(name, other, scaler, rounds)
-
-    print()
-    all_met = True
-    for scaler, target in TIME_TARGETS.items():
-        ratio, memory = results[scaler]
-        met = ratio <= target and memory <= MEMORY_TARGET
-        all_met &= met
-        print(
-            f"{scaler.__name__}: time {ratio:.2f} (target {target}), "
-            f"memory {memory:.2f} (target {MEMORY_TARGET}): {'met' if met else 'MISSED'}"
-        )
-    return 0 if all_met else 1
+        for scaler in PEERS if name == "array" else (ZScore, MinMax):
+            ratio, memory = compare(name, other, scaler, rounds)
+            has_target = name in TIME_TARGETS and scaler in (ZScore, MinMax)
+            if has_target and (ratio > TIME_TARGETS[name] or memory > MEMORY_TARGET):
+                missed.append(f"{scaler.__name__} on {name}")
+    print(f"\nMissed: {', '.join(missed) or 'none'}")
+    return 1 if missed else 0
 
 
 if __name__ == "__main__":

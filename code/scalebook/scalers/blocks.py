@@ -4,9 +4,7 @@ Main memory is slow. Ten operations on one small block, then on the next, fetch 
 once; ten operations on the whole table fetch it ten times.
 """
 
-from collections.abc import Iterator
-from itertools import chain
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -46,32 +44,44 @@ def fold(table: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return table[:cut].reshape(-1, repeats * n_columns), table[cut:]
 
 
-def working_blocks(table: np.ndarray) -> Iterator[tuple[slice, Iterator[np.ndarray]]]:
-    """Each band of columns, with float64 copies of its blocks, which may be folded.
+class Block(NamedTuple):
+    band: slice  # which of the table's columns it holds
+    view: np.ndarray
+    order: Literal["C", "F"]  # of its working copy
 
-    Their sums down a column stay accurate: a folded block has few rows, and any other is
+
+def blocks_of(table: np.ndarray) -> list[Block]:
+    """Band by band. A block may be folded.
+
+    Sums down a column stay accurate: a folded block has few rows, and any other is copied as
     column-major, which numpy sums pairwise.
     """
     if is_row_major(table) and table.shape[1] < LONG_RUN < table.size:
         folded, rest = fold(table)
-        yield slice(None), chain(_copies(folded, "C"), _copies(rest, "F"))
+        parts = [Block(slice(None), folded, "C"), Block(slice(None), rest, "F")]
     else:
-        for band in column_bands(table):
-            yield band, _copies(table[:, band], "F")
+        parts = [Block(band, table[:, band], "F") for band in column_bands(table)]
+    return [
+        Block(band, view[rows], order) for band, view, order in parts for rows in row_spans(view)
+    ]
+
+
+class Scratch:
+    """One thread's room for a float64 block. Each is good until the next is asked for."""
+
+    def __init__(self) -> None:
+        self._buffer = np.empty(0)
+
+    def shaped(self, shape: tuple[int, ...], order: Literal["C", "F"]) -> np.ndarray:
+        size = shape[0] * shape[1]
+        if size > len(self._buffer):
+            self._buffer = np.empty(size)
+        return self._buffer[:size].reshape(shape, order=order)
 
 
 def down_columns(operation: np.ufunc, block: np.ndarray, n_columns: int) -> np.ndarray:
     """Reduce a block, folded or not, to one number for each of the table's own columns."""
-    repeated = operation.reduce(block).reshape(-1, n_columns)
-    return operation.reduce(np.asfortranarray(repeated))
-
-
-def _copies(table: np.ndarray, order: Literal["C", "F"]) -> Iterator[np.ndarray]:
-    """They share one buffer, so each is good until the next is asked for."""
-    buffer = None
-    for rows in row_spans(table):
-        if buffer is None:
-            buffer = np.empty(table[rows].shape, order=order)
-        block = buffer[: rows.stop - rows.start]
-        block[...] = table[rows]
-        yield block
+    repeated = operation.reduce(block)
+    if len(repeated) == n_columns:
+        return repeated
+    return operation.reduce(np.asfortranarray(repeated.reshape(-1, n_columns)))

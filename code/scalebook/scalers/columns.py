@@ -2,6 +2,7 @@
 
 import inspect
 import warnings
+from collections import defaultdict
 from collections.abc import Sequence
 from numbers import Integral
 from typing import Any
@@ -41,17 +42,48 @@ def refuse_infinity(positions: np.ndarray, labels: Sequence[Any]) -> None:
         )
 
 
-def locate(wanted: Any, names: Sequence[str], n_columns: int) -> np.ndarray:
-    """The positions of one or several columns, each given by name or by position."""
-    by_name = {name: position for position, name in enumerate(names)}
+def locate(wanted: Any, labels: Sequence[str], n_columns: int, *, are_text: bool) -> np.ndarray:
+    """The positions of one or several columns, each given by label or by position.
+
+    `labels` are written as text. Unless they `are_text`, 2021 may be one of them.
+    """
+    places = defaultdict(set)
+    for position, label in enumerate(labels):
+        places[label].add(position)
+    is_one = isinstance(wanted, str) or (isinstance(wanted, tuple) and str(wanted) in places)
     positions = []
-    for column in wanted if np.iterable(wanted) and not isinstance(wanted, str) else [wanted]:
-        is_position = isinstance(column, Integral) and not isinstance(column, bool)
-        if is_position and -n_columns <= int(column) < n_columns:
-            positions.append(int(column) % n_columns)
-        elif isinstance(column, str) and column in by_name:
-            positions.append(by_name[column])
-        else:
-            known = describe(names or range(n_columns), slice(None))
+    for column in wanted if np.iterable(wanted) and not is_one else [wanted]:
+        found = set(places.get(str(column), ()) if isinstance(column, str) or not are_text else ())
+        is_whole = isinstance(column, Integral) and not isinstance(column, bool)
+        if is_whole and -n_columns <= int(column) < n_columns:
+            found.add(int(column) % n_columns)
+        if not found:
+            known = describe(labels or range(n_columns), slice(None))
             raise ValueError(f"There is no column {column!r}: the scaler was fitted on {known}.")
+        if len(found) > 1:
+            raise ValueError(
+                f"Column {column} is ambiguous: as a label or a position it could be any of the "
+                f"positions {sorted(found)}. Give a label as text, such as '{column}', or count a "
+                "position from the end, such as -1."
+            )
+        positions.append(found.pop())
     return np.array(positions, dtype=np.intp)
+
+
+def are_positions(labels: Sequence[str]) -> bool:
+    """As a frame's are if it was given none."""
+    return list(labels) == [str(position) for position in range(len(labels))]
+
+
+def require_agreement(given: Sequence[str], chosen: np.ndarray, fitted: Sequence[str]) -> None:
+    """A frame's own labels must not name other fitted columns than those that were chosen."""
+    if not fitted or are_positions(given):
+        return
+    named, known = [fitted[position] for position in chosen], set(fitted)
+    differ = [own in known and own != other for own, other in zip(given, named, strict=False)]
+    if any(differ):
+        where = np.flatnonzero(differ)
+        raise ValueError(
+            f"X has {describe(given, where)} where `columns=` has {describe(named, where)}. "
+            "Give them in the same order, or leave `columns=` out."
+        )

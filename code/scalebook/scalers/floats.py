@@ -1,4 +1,7 @@
-"""Two exact operations on floating-point numbers. Every accuracy claim rests on them."""
+"""Exact operations on floating-point numbers. Every accuracy claim rests on them."""
+
+from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -30,3 +33,12 @@ def to_unit(block: np.ndarray, unit: np.ndarray) -> None:
     """Divide in place. A power of two changes a float's exponent and none of its digits."""
     if (unit != 1).any():
         block *= 1 / unit
+
+
+def times_ratio(x: np.ndarray, top: Sequence[Any], bottom: Sequence[Any]) -> np.ndarray:
+    """x times and over these factors. Exponents are added apart, so no step overflows."""
+    digits, exponent = np.frexp(x)
+    for factors, sign in ((top, 1), (bottom, -1)):
+        for own_digits, own_exponent in map(np.frexp, factors):
+            digits, exponent = digits * own_digits**sign, exponent + sign * own_exponent
+    return np.ldexp(digits, exponent)

@@ -12,17 +12,18 @@ import pandas as pd
 from scipy import sparse
 
 from scalebook.scalers.base import Scaler
+from scalebook.scalers.frames import is_frame, is_series, like, wrapped
 from scalebook.scalers.reading import as_array
 from scalebook.scalers.transformers import MeanNorm, MinMax, ZScore
 
 
-def min_max(data: Any, feature_range: tuple[float, float] = (0, 1)) -> Any:
+def min_max(data: Any, feature_range: tuple[float, float] = (0, 1), bounds: Any = None) -> Any:
     """(x - min) / (max - min), stretched onto `feature_range`. See `MinMax`.
 
     >>> min_max([1, 2, 5], feature_range=(-1, 1))
     array([-1. , -0.5,  1. ])
     """
-    return _scale(MinMax(feature_range), data)
+    return _scale(MinMax(feature_range, bounds=bounds), data)
 
 
 def mean_normalize(data: Any) -> Any:
@@ -34,13 +35,13 @@ def mean_normalize(data: Any) -> Any:
     return _scale(MeanNorm(), data)
 
 
-def z_score(data: Any, ddof: int = 0) -> Any:
+def z_score(data: Any, ddof: int = 0, with_mean: bool = True) -> Any:
     """(x - mean) / s, where s has the divisor n - `ddof`. See `ZScore`.
 
     >>> z_score([2, 5, 8], ddof=1)
     array([-1.,  0.,  1.])
     """
-    return _scale(ZScore(ddof), data)
+    return _scale(ZScore(ddof, with_mean), data)
 
 
 def _scale(scaler: Scaler, data: Any) -> Any:
@@ -59,6 +60,11 @@ def _scale(scaler: Scaler, data: Any) -> Any:
         return pd.DataFrame(scaled, index=data.index, columns=data.columns, copy=False)
     if isinstance(data, pd.Index | pd.api.extensions.ExtensionArray):
         return _scale(scaler, pd.Series(data)).to_numpy(copy=True)
+    if is_series(found := wrapped(data)):
+        column = like(found.to_frame(), scaler.fit_transform(found.to_frame().to_native()))
+        return column.get_column(found.name).to_native()
+    if is_frame(found):
+        return like(found, scaler.fit_transform(data)).to_native()
     data = as_array(data)
     if np.ndim(data) == 1 and not sparse.issparse(data):
         return scaler.fit_transform(np.reshape(data, (-1, 1)))[:, 0]

@@ -4,8 +4,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from scalebook.scalers.floats import to_unit
-
 
 class Line(NamedTuple):
     """One entry for each column. Centre and spread are measured in `unit`, a power of two."""
@@ -18,17 +16,19 @@ class Line(NamedTuple):
     def of(self, columns: Any) -> "Line":
         return Line(*(field[columns] for field in self))
 
-    def apply(self, block: np.ndarray) -> None:
-        """Scale a float64 block in place."""
-        to_unit(block, self.unit)
+    def apply(self, source: np.ndarray, block: np.ndarray) -> None:
+        """Scale the source into a float64 block, which may be the source itself."""
+        if (self.unit != 1).any():
+            source = np.multiply(source, 1 / self.unit, out=block)
         # Subtract first: the difference of two close floats is exact, but not that of their
         # rounded quotients.
-        block -= self.centre
+        np.subtract(source, self.centre, out=block)
         if self.centre_tail.any():
             block -= self.centre_tail
         flat = self.spread == 0
-        block /= np.where(flat, 1, self.spread)
-        if flat.any():
+        has_flat = flat.any()
+        block /= np.where(flat, 1, self.spread) if has_flat else self.spread
+        if has_flat:
             # Any other answer for a new value would depend on the unit of measurement.
             block[:, flat] = np.where(np.isnan(block[:, flat]), np.nan, 0)
 

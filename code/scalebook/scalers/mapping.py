@@ -1,4 +1,4 @@
-"""Runs an in-place step over a copy of a dense or sparse table, one block at a time."""
+"""Runs a step over a dense or sparse table, one block at a time."""
 
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
@@ -6,11 +6,20 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from scalebook.scalers.blocks import BLOCK_SIZE, column_bands, fold, is_row_major, row_spans, spans
+from scalebook.scalers.blocks import (
+    BLOCK_SIZE,
+    LONG_RUN,
+    Scratch,
+    column_bands,
+    fold,
+    is_row_major,
+    row_spans,
+    spans,
+)
 from scalebook.scalers.columns import describe, refuse_infinity, warn
-from scalebook.scalers.summary import has_unstored_zeros
+from scalebook.scalers.threads import in_shares
 
-Step = Callable[[np.ndarray], None]  # changes a float64 block in place
+Step = Callable[[np.ndarray, np.ndarray], None]  # from a source to a float64 block, maybe itself
 # Part of the input, the same part of the result, and the table's column for each of their own.
 Piece = tuple[np.ndarray, np.ndarray, np.ndarray]
 
@@ -22,6 +31,7 @@ def map_table(
     labels: Sequence[Any],
     *,
     known_finite: bool = False,
+    overwrite: bool = False,
 ) -> Any:
     """`step_for(columns)` gives the step for blocks that hold those columns."""
     if sparse.issparse(values):
@@ -29,25 +39,35 @@ def map_table(
         result = values.astype(dtype, copy=True)
         pieces = _sparse_pieces(values, result)
     else:
-        result = np.empty_like(values, dtype=dtype)
+        result = values if overwrite else np.empty_like(values, dtype=dtype)
         pieces = _dense_pieces(values, result)
 
-    overflowed = np.zeros(len(labels), dtype=bool)
     alarms: list[str] = []  # the processor reports an overflow, which saves searching for one
-    with np.errstate(under="ignore", over="call", call=lambda kind, _: alarms.append(kind)):
-        for source, target, columns in pieces:
-            step = step_for(columns)
-            for rows in row_spans(source):
-                block = target[rows] if dtype is np.float64 else np.empty_like(target[rows], float)
-                block[...] = source[rows]
-                if not known_finite:
-                    refuse_infinity(_infinite_columns(block, columns), labels)
-                step(block)
-                target[rows] = block  # free when the block is already the target
-            if alarms:
-                overflowed[_infinite_columns(target, columns)] = True
 
-    if overflowed.any():
+    def job(share: Sequence[tuple[Piece, slice]]) -> list[int]:
+        scratch, overflowed, stepped = Scratch(), [], None
+        for (whole_source, whole_target, columns), rows in share:
+            source, block = whole_source[rows], whole_target[rows]
+            if columns is not stepped:
+                step, stepped = step_for(columns), columns
+            if not known_finite:
+                refuse_infinity(_infinite_columns(source, columns), labels)
+            if dtype is not np.float64:
+                block = scratch.shaped(block.shape, "C" if block.flags.c_contiguous else "F")
+            if source.dtype != np.float64:
+                block[...] = source
+            step(source if source.dtype == np.float64 else block, block)
+            if dtype is not np.float64:
+                whole_target[rows] = block
+            if alarms:
+                overflowed += _infinite_columns(whole_target[rows], columns).tolist()
+        return overflowed
+
+    blocks = [(piece, rows) for piece in pieces for rows in row_spans(piece[0])]
+    with np.errstate(under="ignore", over="call", call=lambda kind, _: alarms.append(kind)):
+        overflowed = in_shares(job, blocks, values.size)
+
+    if overflowed:
         where = describe(labels, overflowed)
         warn(f"A result in {where} is too large for {dtype.__name__}: it is inf.", RuntimeWarning)
     return result
@@ -55,7 +75,7 @@ def map_table(
 
 def _dense_pieces(values: np.ndarray, result: np.ndarray) -> Iterator[Piece]:
     columns = np.arange(values.shape[1])
-    if is_row_major(values):
+    if is_row_major(values) and values.size > LONG_RUN:
         for source, target in zip(fold(values), fold(result), strict=True):
             if source.size:
                 yield source, target, np.tile(columns, source.shape[1] // len(columns))
@@ -74,8 +94,9 @@ def _sparse_pieces(values: Any, result: Any) -> Iterator[Piece]:
 def _require_zeros_stay(values: Any, step: Step, labels: Sequence[Any]) -> None:
     image_of_zero = np.zeros((1, len(labels)))
     with np.errstate(over="ignore", under="ignore"):
-        step(image_of_zero)
-    moved = has_unstored_zeros(values) & (image_of_zero[0] != 0)
+        step(image_of_zero, image_of_zero)
+    has_zeros = np.bincount(values.tocoo().col, minlength=len(labels)) < values.shape[0]
+    moved = has_zeros & (image_of_zero[0] != 0)
     if moved.any():
         raise ValueError(
             f"Scaling would turn the zeros of {describe(labels, moved)} into other values, so "

@@ -1,8 +1,9 @@
 """Turns lists, arrays, frames and sparse matrices into one kind of table, losing no digits."""
 
+from array import array as TypedArray
 from collections.abc import Iterator, Mapping, Sequence, Set, ValuesView
 from dataclasses import dataclass
-from datetime import date, timedelta
+from datetime import date, time, timedelta
 from decimal import Decimal
 from fractions import Fraction
 from math import isfinite, isinf
@@ -14,7 +15,10 @@ import pandas as pd
 from scipy import sparse
 from sklearn.utils import check_array
 
+from scalebook.scalers.blocks import BLOCK_SIZE
 from scalebook.scalers.floats import two_sum
+from scalebook.scalers.frames import columns_of, is_frame, wrapped
+from scalebook.scalers.threads import in_shares
 
 # float64 holds every whole number up to 2**53. Care starts a little earlier, so that a
 # stream which crosses that line is measured from a nearby origin from its first batch on.
@@ -34,10 +38,15 @@ class Table:
     labels: Sequence[Any]  # what messages call the columns
     residue: np.ndarray | None = None  # true value - values, where float64 is too short
     long_columns: Any = False  # a mask of columns that may outgrow float64 in a later batch
+    is_a_copy: bool = False  # then scaling may overwrite it
 
     @property
     def result_dtype(self) -> type[np.floating]:
         return np.float32 if self.values.dtype.type is np.float32 else np.float64
+
+    def of_rows(self, chosen: np.ndarray) -> "Table":
+        residue = None if self.residue is None else self.residue[chosen]
+        return Table(self.values[chosen], self.labels, residue, self.long_columns)
 
     def nearby_origin(self) -> np.ndarray:
         """For a column with more digits than float64, a point amid its values. Otherwise 0.
@@ -78,8 +87,8 @@ class Table:
 def read(data: Any) -> Table:
     if sparse.issparse(data):
         return _read_sparse(data)
-    if isinstance(data, pd.DataFrame):
-        return _read_frame(data)
+    if is_frame(frame := wrapped(data)):
+        return _read_frame(frame)
     array = _check_shape(as_array(data))
     labels = range(array.shape[1])
     missing = np.ma.getmask(data) if np.ma.isMaskedArray(data) else np.ma.nomask
@@ -97,9 +106,9 @@ def as_array(data: Any) -> Any:
         raise TypeError("The data have named fields. Pass pd.DataFrame(data).")
     if isinstance(data, Iterator | Set | ValuesView):
         raise TypeError(f"Cannot read rows from a {type(data).__name__}. Pass list(data).")
-    if not isinstance(data, list | tuple):
+    if not isinstance(data, Sequence) or isinstance(data, str | bytes | memoryview | TypedArray):
         return data
-    if any(np.ma.isMaskedArray(row) for row in data):
+    if not isinstance(data, list | tuple) or any(np.ma.isMaskedArray(row) for row in data):
         data = [row.tolist() if np.ma.isMaskedArray(row) else row for row in data]
     if not data:
         raise ValueError("The data are empty: there are 0 samples to scale.")
@@ -123,30 +132,40 @@ def _read_sparse(matrix: Any) -> Table:
     return Table(matrix, range(matrix.shape[1]))
 
 
-def _read_frame(frame: pd.DataFrame) -> Table:
-    labels = frame.columns.tolist()
-    _check_shape(np.broadcast_to(0.0, frame.shape))
-    dtype, *other_dtypes = set(frame.dtypes)
-    if not other_dtypes and isinstance(dtype, np.dtype) and dtype.kind in "biuf":
+def _read_frame(frame: Any) -> Table:
+    labels = list(frame.columns)
+    if 0 in frame.shape:
+        _check_shape(np.zeros(frame.shape))
+    if isinstance(frame, pd.DataFrame) and _is_one_array(frame):
         values, residue = _split(frame.to_numpy(), np.ma.nomask)
         return Table(values, labels, residue)
-    return _join([_read_series(column, label) for label, column in frame.items()], labels)
+    columns = zip(columns_of(frame), labels, strict=True)
+    return _join([_read_column(*column, label) for column, label in columns], labels)
 
 
-def _read_series(column: pd.Series, label: Any) -> Numbers:
-    missing = column.isna().to_numpy()
-    # With its gaps left in, a nullable integer column would be rounded to floats.
-    present = np.asarray(column[~missing] if missing.any() else column)
-    array = np.zeros(len(column), dtype=present.dtype)
-    array[~missing] = present
-    return _read_column(array, missing, label)
+def _is_one_array(frame: pd.DataFrame) -> bool:
+    """Or is so small that joining its columns costs nothing."""
+    dtype, *other_dtypes = set(frame.dtypes)
+    if other_dtypes or not isinstance(dtype, np.dtype) or dtype.kind not in "biuf":
+        return False
+    # Two copies would share nothing.
+    return frame.size < BLOCK_SIZE or np.may_share_memory(
+        frame.iloc[:1].to_numpy(), frame.iloc[:1].to_numpy()
+    )
 
 
 def _join(columns: list[Numbers], labels: Sequence[Any]) -> Table:
     all_float32 = all(values.dtype == np.float32 for values, _ in columns)
-    table = np.array([values for values, _ in columns], np.float32 if all_float32 else np.float64)
+    table = np.empty((len(columns), len(columns[0][0])), np.float32 if all_float32 else np.float64)
+
+    def copy(share: Sequence[int]) -> list[None]:
+        for position in share:
+            table[position] = columns[position][0]
+        return []
+
+    in_shares(copy, range(len(columns)), table.size)
     if all(residue is None for _, residue in columns):
-        return Table(table.T, labels)
+        return Table(table.T, labels, is_a_copy=True)
     zeros = np.zeros(table.shape[1])
     residues = np.array([zeros if residue is None else residue for _, residue in columns])
     long_columns = np.array([residue is not None for _, residue in columns])
@@ -181,7 +200,7 @@ def _read_cell(cell: Any, label: Any) -> tuple[float, float]:
             f"Column {label!r} holds text, such as {cell[:40]!r}. "
             "Convert it to numbers, encode it or leave it out."
         )
-    if isinstance(cell, date | timedelta | np.datetime64 | np.timedelta64):
+    if isinstance(cell, date | time | timedelta | np.datetime64 | np.timedelta64):
         raise _holds_dates(label)
     if isinstance(cell, complex | np.complexfloating):
         raise ValueError(f"Complex data not supported, and column {label!r} holds {cell}.")

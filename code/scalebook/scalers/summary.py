@@ -6,13 +6,15 @@ merge. Chapter 15 derives it.
 
 from collections.abc import Sequence
 from functools import partial
+from itertools import groupby
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from scalebook.scalers.blocks import down_columns, working_blocks
+from scalebook.scalers.blocks import Block, Scratch, blocks_of, down_columns
 from scalebook.scalers.columns import refuse_infinity
 from scalebook.scalers.floats import to_unit, two_sum, unit_for
+from scalebook.scalers.threads import in_shares
 
 # A centre that is off by less than this share of the range changes no digit of a block's squares.
 NEGLIGIBLE = 2.0**-40
@@ -21,7 +23,7 @@ NEGLIGIBLE = 2.0**-40
 class Summary(NamedTuple):
     """One entry for each column. A tail holds what rounding took from the field before it."""
 
-    count: np.ndarray  # type: ignore[assignment]  # values that are not missing
+    count: np.ndarray  # type: ignore[assignment]  # values not missing, or their total weight
     low: np.ndarray  # NaN while count is 0
     high: np.ndarray
     mean: np.ndarray  # in the column's unit
@@ -42,35 +44,28 @@ class Summary(NamedTuple):
 
 def summarize(values: np.ndarray, labels: Sequence[Any], *, moments: bool) -> Summary:
     """Read the table once. Without `moments`, the mean and the squares are left at 0."""
-    bands = []
-    for columns, blocks in working_blocks(values):
-        summaries = [_summarize_block(block, labels[columns], moments) for block in blocks]
-        bands.append(_merge_all(summaries))
+
+    def job(share: Sequence[Block]) -> list[Summary]:
+        scratch = Scratch()
+        return [_summarize_block(each, labels[each.band], moments, scratch) for each in share]
+
+    blocks = blocks_of(values)
+    summaries = zip(blocks, in_shares(job, blocks, values.size), strict=True)
+    bands = groupby(summaries, key=lambda pair: pair[0].band)
+    return side_by_side([merge_all([summary for _, summary in band]) for _, band in bands])
+
+
+def side_by_side(bands: list[Summary]) -> Summary:
     return Summary(*map(np.concatenate, zip(*bands, strict=True)))
 
 
-def summarize_sparse(matrix: Any, labels: Sequence[Any]) -> Summary:
-    """Counts and extremes, with the zeros that are not stored included."""
-    n_rows, n_columns = matrix.shape
-    entries = matrix.tocoo()
-    stored = entries.data.astype(np.float64)
-    low = np.where(has_unstored_zeros(entries), 0.0, np.nan)
-    high = low.copy()
-    with np.errstate(invalid="ignore"):
-        np.fmin.at(low, entries.col, stored)
-        np.fmax.at(high, entries.col, stored)
-    refuse_infinity(np.flatnonzero(np.isinf(low) | np.isinf(high)), labels)
-    count = n_rows - np.bincount(entries.col[np.isnan(stored)], minlength=n_columns)
-    return Summary(count, low, high, *np.zeros((4, n_columns)))
-
-
-def has_unstored_zeros(matrix: Any) -> np.ndarray:
-    n_rows, n_columns = matrix.shape
-    return np.bincount(matrix.tocoo().col, minlength=n_columns) < n_rows
-
-
-def _summarize_block(block: np.ndarray, labels: Sequence[Any], moments: bool) -> Summary:
-    """Overwrites the block."""
+def _summarize_block(
+    source: Block, labels: Sequence[Any], moments: bool, scratch: Scratch
+) -> Summary:
+    block = source.view
+    if moments or block.dtype.kind != "f" or not block.flags[source.order]:
+        block = scratch.shaped(block.shape, source.order)
+        block[...] = source.view
     n_columns = len(labels)
     repeats = block.shape[1] // n_columns  # more than 1 if the block is folded
     down = partial(down_columns, n_columns=n_columns)
@@ -84,32 +79,35 @@ def _summarize_block(block: np.ndarray, labels: Sequence[Any], moments: bool) ->
         count -= down(np.add, missing)
     refuse_infinity(np.flatnonzero(np.isinf(low) | np.isinf(high)), labels)
     if not moments:
-        return Summary(count, low, high, *np.zeros((4, n_columns)))
+        return Summary(count, low.astype(float), high.astype(float), *np.zeros((4, n_columns)))
 
     def total() -> np.ndarray:
         if has_gaps:
             np.copyto(block, 0.0, where=missing)
         return down(np.add, block)
 
+    across = partial(np.tile, reps=repeats)
     unit = unit_for(low, high)
-    to_unit(block, np.tile(unit, repeats))
+    to_unit(block, across(unit))
     rough_mean = total() / np.maximum(count, 1)
-    block -= np.tile(rough_mean, repeats)
+    block -= across(rough_mean)
     # Deviations from the true mean would average 0, so their average is the rough mean's error.
     correction = total() / np.maximum(count, 1)
     if (np.abs(correction) > NEGLIGIBLE * (high / unit - low / unit)).any():
         # The spread may be far below the gap between floats. Move to the nearest float first,
         # so that what is left to correct is smaller than the spread.
         nearest = rough_mean + correction
-        block -= np.tile(nearest - rough_mean, repeats)
+        block -= across(nearest - rough_mean)
         rough_mean, correction = nearest, total() / np.maximum(count, 1)
-        block -= np.tile(correction, repeats)
+        block -= across(correction)
     block *= block
     return Summary(count, low, high, *two_sum(rough_mean, correction), total(), np.zeros(n_columns))
 
 
-def _merge_all(summaries: list[Summary]) -> Summary:
+def merge_all(summaries: list[Summary]) -> Summary:
     """Merge half of them with the other half, in one call to numpy, until one is left."""
+    if len(summaries) == 1:
+        return summaries[0]
     stack = Summary(*map(np.array, zip(*summaries, strict=True)))  # a row for each summary
     while (half := len(stack.count) // 2) > 0:
         first, second, odd = zip(
@@ -131,11 +129,11 @@ def merge(first: Summary, second: Summary) -> Summary:
     mean_a, tail_a, squares_a, squares_tail_a = np.where(first.count >= second.count, a, b)
     mean_b, tail_b, squares_b, squares_tail_b = np.where(first.count >= second.count, b, a)
     count_b = np.minimum(first.count, second.count)
-    share_b = count_b / np.maximum(count, 1)
+    share_b = count_b / np.where(count > 0, count, 1)
 
     gap = (mean_b - mean_a) + (tail_b - tail_a)
     mean = _add(mean_a, tail_a, gap * share_b)
-    between = gap**2 * (count - count_b) * share_b
+    between = gap**2 * np.maximum(first.count, second.count) * share_b
     squares = _add(squares_a, squares_tail_a + squares_tail_b, squares_b + between)
     return Summary(count, low, high, *mean, *squares)
 
