@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-BLOCK_SIZE = 2**18  # values: two megabytes
+BLOCK_SIZE = 2**17  # values: one megabyte
 # numpy pays a fixed price for each run of neighbouring values, so runs should be this long.
 LONG_RUN = 5000
 
