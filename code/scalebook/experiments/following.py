@@ -1,6 +1,6 @@
 """Chapter 16's chart for columns, followed to the letter, and tables on which to try it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import Any, Self
 
 import numpy as np
@@ -10,59 +10,11 @@ from scipy import stats
 from sklearn.base import BaseEstimator, TransformerMixin, clone
 from sklearn.neighbors import KNeighborsRegressor
 
-from scalebook.experiments.chart import COLUMN_RULES, FENCE, LOPSIDED, OTHERWISE, Rule
+from scalebook.advice.shapes import Curve, rule_for
 from scalebook.experiments.held_out import FOLDS
 from scalebook.scalers import ZScore
 
-Curve = Callable[[np.ndarray], np.ndarray]
 Problem = tuple[np.ndarray, np.ndarray]
-
-
-def _fences(column: np.ndarray) -> tuple[float, float]:
-    q1, median, q3 = np.percentile(column, [25, 50, 75])
-    if q1 == q3:  # with no IQR to measure by, every other value would count as wild
-        return -np.inf, np.inf
-    return median - FENCE * (q3 - q1), median + FENCE * (q3 - q1)
-
-
-def rule_for(column: ArrayLike) -> Rule:
-    """The first of the chart's questions about a column to which the answer is yes."""
-    values = np.asarray(column, dtype=float)
-    low, median, high = np.percentile(values, [5, 50, 95])
-    floor, ceiling = _fences(values)
-    right_tail = high - median > LOPSIDED * (median - low)
-    left_tail = median - low > LOPSIDED * (high - median)
-    yes = {
-        "two values": len(np.unique(values)) == 2,
-        "mostly zeros": 0.5 < np.mean(values == 0) < 1,
-        "powers of ten": values.min() > 0 and right_tail and high > 10 * low,
-        "wild values": values.min() < floor or values.max() > ceiling,
-        "skewed": right_tail or left_tail,
-    }
-    return next((rule for rule in COLUMN_RULES if yes[rule.name]), OTHERWISE)
-
-
-def _curve(name: str, seen: np.ndarray) -> Curve:
-    """What a rule does to a column before the z-score, learned from the training values."""
-    low, high = seen.min(), seen.max()
-    if name == "two values":
-        return lambda x: 2 * (x - low) / (high - low) - 1
-    if name == "mostly zeros":
-        typical = np.median(np.abs(seen[seen != 0]))
-        return lambda x: np.sign(x) * np.log1p(np.abs(x) / typical)
-    if name == "powers of ten":
-        # A new value may be 0, which has no logarithm. It counts as the least one seen.
-        limits = _fences(np.log(seen))
-        return lambda x: np.clip(np.log(np.where(x > 0, x, low)), *limits)
-    floor, ceiling = _fences(seen)
-    if name == "skewed":
-        kept = np.clip(seen, floor, ceiling)
-        mean, spread = kept.mean(), kept.std()  # a power transform depends on the unit
-        power = stats.yeojohnson_normmax((kept - mean) / spread)
-        return lambda x: stats.yeojohnson((np.clip(x, floor, ceiling) - mean) / spread, power)
-    if name == "wild values":
-        return lambda x: np.clip(x, floor, ceiling)
-    return lambda x: x
 
 
 class ByTheChart(TransformerMixin, BaseEstimator):
@@ -74,7 +26,7 @@ class ByTheChart(TransformerMixin, BaseEstimator):
     def fit(self, X: ArrayLike, y: Any = None) -> Self:
         rows = _finite_table(X)
         self.rules_ = [rule_for(column) for column in rows.T]
-        self._curves = [_curve(r.name, c) for r, c in zip(self.rules_, rows.T, strict=True)]
+        self._curves = [Curve(r.name, c) for r, c in zip(self.rules_, rows.T, strict=True)]
         self._z_score = ZScore().fit(self._bend(rows))
         return self
 

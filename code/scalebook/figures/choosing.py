@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
-from scalebook.experiments.chart import Rule
+from scalebook.advice.chart import Rule
 from scalebook.figures.style import BLUE, GREY, SCALER_COLOURS, canvas
 
 
