@@ -217,6 +217,8 @@ def test_the_table_has_pictures_and_links_and_keeps_names_as_text():
         (([[1, 2], [3]],), "equal length"),
         ((np.zeros((0, 2)),), "empty"),
         (([[1], [1]],), "constant"),
+        (([[2**63 - 2], [2**63 - 1]],), "Subtract"),
+        ((pl.LazyFrame({"a": [1, 2]}),), "lazy"),
         ((pd.DataFrame({"a": [1, np.inf]}),), "'a'"),
         ((pl.DataFrame({"a": [[1], [2]]}),), "'a'"),
         ((pd.DataFrame({"a": [1j, 2]}),), "complex"),

@@ -11,7 +11,7 @@ from pandas.api.types import infer_dtype
 Kind = Literal["number", "date", "text"]
 
 _NUMBERS = {"integer", "floating", "mixed-integer-float", "decimal", "boolean", "empty"}
-_DATES = {"datetime64", "datetime", "date"}
+_DATES = {"datetime64", "datetime", "date", "period"}
 _DURATIONS = {"timedelta64", "timedelta"}
 # A leading zero marks a code, such as a postcode, and not an amount.
 NUMERAL = r"\s*[+-]?((0|[1-9]\d*)(\.\d*)?|\.\d+)([eE][+-]?\d+)?\s*"
@@ -36,12 +36,29 @@ class Column:
 
 def read(X: Any, kind: Kind | None = None) -> list[Column]:
     """The columns of X, each as `kind`, or else as the kind that its values suggest."""
-    return [_column(label, series, kind or _kind(series)) for label, series in _series(X)]
+    found = _series(X)
+    if kind is None:
+        for label, series in found:
+            _check_offset(label, series)
+    return [_column(label, series, kind or _kind(series)) for label, series in found]
+
+
+def _check_offset(label: Any, series: pd.Series) -> None:
+    """Huge whole numbers that lie close together would become one float, and seem constant."""
+    if infer_dtype(series) == "integer" and (present := series.dropna()).size:
+        low, high = int(present.min()), int(present.max())
+        if abs(low) > 2**53 and 0 < high - low < abs(low) >> 42:
+            raise ValueError(
+                f"Column {label!r} holds whole numbers too large and too close together for a "
+                f"float to tell apart. Subtract {low} from it first."
+            )
 
 
 def _series(X: Any) -> list[tuple[Any, pd.Series]]:
     if isinstance(X, pd.DataFrame):
         shape, found = X.shape, list(X.items())
+    elif isinstance(nw.from_native(X, pass_through=True), nw.LazyFrame):
+        raise TypeError("X is a lazy frame. Collect its rows first.")
     elif nw.dependencies.is_into_dataframe(X):
         frame = nw.from_native(X, eager_only=True)
         shape, found = frame.shape, [(c.name, _as_pandas(c)) for c in frame.iter_columns()]
@@ -83,6 +100,8 @@ def _kind(series: pd.Series) -> Kind:
 
 
 def _moments(series: pd.Series, errors: Literal["raise", "coerce"] = "raise") -> pd.Series:
+    if infer_dtype(series) == "period":
+        series = pd.Series(pd.PeriodIndex(series).to_timestamp())
     return pd.to_datetime(series, utc=True, format="ISO8601", errors=errors)
 
 

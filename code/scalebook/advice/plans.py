@@ -36,19 +36,20 @@ def family(model: Any) -> str:
         model = model[0]
     if isinstance(model, _TREES):
         return "trees"
-    if (
-        isinstance(model, LinearRegression)
-        or (isinstance(model, LinearDiscriminantAnalysis) and not model.shrinkage)
-        or (
-            isinstance(model, LogisticRegression)
-            and np.isinf(model.C)
-            and "sag" not in model.solver
-        )
-    ):
+    if _unpenalized(model):
         return "no penalty"
     if model is not None and get_tags(model).input_tags.positive_only:
         return "never negative"
     return ""
+
+
+def _unpenalized(model: Any) -> bool:
+    if isinstance(model, LogisticRegression):
+        free = np.isinf(model.C) or getattr(model, "penalty", "") is None
+        return free and model.solver not in ("sag", "saga")  # these take gradient steps
+    if isinstance(model, LinearDiscriminantAnalysis):
+        return not model.shrinkage
+    return isinstance(model, LinearRegression)
 
 
 def sparse_plans(model_family: str) -> dict[str, str]:

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from scalebook.advice.chart import Evidence
+from scalebook.advice.chart import OTHERWISE, Evidence
 from scalebook.advice.columns import NUMERAL, Column
 from scalebook.advice.links import address
 from scalebook.advice.shapes import fences, rule_for
@@ -86,7 +86,10 @@ def _described(column: Column, name: str, site: str) -> Reason:
     elif column.kind == "date":
         finding = "Dates. Only their order and gaps are kept, and not the season or the weekday."
     else:
-        finding = _about_numbers(values)
+        rule = rule_for(values)
+        finding = _about_numbers(values, rule.name)
+        if name == "z-score" and rule is not OTHERWISE:
+            finding += f" The chart alone would say {rule.letter}: {rule.advice.lower()}."
         if name in ("ordinary", "z-score") and (top := _likely_bound(values)):
             finding += f" It may be bounded by 0 and {top}, which is no reason to scale it apart."
             more.append(BOUNDS)
@@ -115,7 +118,7 @@ def _about_text(values: np.ndarray, name: str) -> str:
     return finding
 
 
-def _about_numbers(values: np.ndarray) -> str:
+def _about_numbers(values: np.ndarray, shape: str) -> str:
     low, median, high = map(_short, np.percentile(values, [5, 50, 95]))
     least, most = _short(values.min()), _short(values.max())
     floor, ceiling = fences(values)
@@ -127,7 +130,7 @@ def _about_numbers(values: np.ndarray) -> str:
         "skewed": f"Skewed: the middle 90% run from {low} to {high}, with median {median}.",
         "wild values": f"Wild values: {wild:,} of {values.size:,}.",
         "ordinary": f"From {least} to {most}, with no long tail.",
-    }[rule_for(values).name]
+    }[shape]
     if values.size >= 20 and (np.diff(np.sort(values)) == 1).all():
         finding += " It counts up in ones: drop it if it only numbers the rows."
     return finding

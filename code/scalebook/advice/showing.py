@@ -62,7 +62,7 @@ def as_html(verdict: str, comparison: pd.DataFrame | None, reasons: Sequence[Rea
     for reason in reasons[:MOST_ROWS]:
         name = escape(str(reason.column))
         pictures = _image(reason.before, f"{name} before", "#8a8a8a")
-        pictures += _image(reason.after, f"{name} after", "#3b8bd0")
+        pictures += " " + _image(reason.after, f"{name} after", "#3b8bd0")
         why = [_claim(e) for e in reason.evidence if e not in told]
         if again := [_link(e) for e in reason.evidence if e in told]:
             why.append(f"As above: {'; '.join(again)}.")

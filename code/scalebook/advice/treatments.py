@@ -28,8 +28,9 @@ def _from_chart(name: str, step: Callable[[], Any], action: str = "") -> Treatme
 
 
 _AS_IT_IS = partial(Numbers, scale="none")
-_ONE_HOT = experiment("One-hot columns [have no unit to remove].", "14-pipelines", "categories")
-_LOUD = RULES["two values"].reasons[1]
+_ONE_HOT = experiment(
+    "Z-scoring a one-hot column [makes a rare category loud].", "14-pipelines", "categories"
+)
 _SPARSE = RULES["sparse"].reasons
 _BOUNDED = proof(
     "Min-max puts the training values [between 0 and 1].", "01-min-max", "min-max-bounds"
@@ -40,7 +41,7 @@ _NO_RANGE = experiment(
 _TINY_GAPS = RULES["trees"].reasons[1:]
 
 GAPS = experiment(
-    "The filler learns from data, so it [belongs inside the pipeline].",
+    "Filling first, as here, [gives the whole column variance 1].",
     "14-pipelines",
     "missing-values",
 )
@@ -70,8 +71,8 @@ _ALL = (
         (_BOUNDED,),
         partial(Numbers, scale="clipped min-max"),
     ),
-    Treatment("one-hot", "E", "Leave it at 0 and 1", (_ONE_HOT, _LOUD), _AS_IT_IS),
-    Treatment("categories", "", "One-hot code it", (_ONE_HOT, _LOUD), Categories),
+    Treatment("one-hot", "E", "Leave it at 0 and 1", (_ONE_HOT,), _AS_IT_IS),
+    Treatment("categories", "", "One-hot code it", (_ONE_HOT,), Categories),
     Treatment(
         "date",
         "",
