@@ -41,7 +41,7 @@ _NO_RANGE = experiment(
 _TINY_GAPS = RULES["trees"].reasons[1:]
 
 GAPS = experiment(
-    "Filling first, as here, [gives the whole column variance 1].",
+    "Gaps are filled before any scaling, and [the order matters].",
     "14-pipelines",
     "missing-values",
 )
