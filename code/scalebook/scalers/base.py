@@ -13,8 +13,8 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from scalebook.scalers.columns import are_positions, describe, locate, require_agreement, warn
 from scalebook.scalers.frames import is_frame, is_series, labels_of, native, wrapped
-from scalebook.scalers.line import Line
-from scalebook.scalers.mapping import Step, map_table
+from scalebook.scalers.line import Line, Step
+from scalebook.scalers.mapping import map_table
 from scalebook.scalers.reading import Table, as_array, read
 from scalebook.scalers.summary import Summary, merge, summarize
 from scalebook.scalers.weights import read_weights, summarize_sparse, summarize_weighted
@@ -126,7 +126,7 @@ class Scaler(OneToOneFeatureMixin, TransformerMixin, BaseEstimator, ABC):
             origin = np.zeros_like(origin)  # only sparse entries are still to be shifted
 
         def step_for(columns: np.ndarray) -> Step:
-            return partial(self._scale, line.of(columns), origin[columns])
+            return self._scaling(line.of(columns), origin[columns])
 
         return map_table(
             values,
@@ -137,8 +137,8 @@ class Scaler(OneToOneFeatureMixin, TransformerMixin, BaseEstimator, ABC):
             overwrite=table.is_a_copy and values is table.values,
         )
 
-    def _scale(self, line: Line, origin: np.ndarray, source: np.ndarray, block: np.ndarray) -> None:
-        line.apply(np.subtract(source, origin, out=block) if origin.any() else source, block)
+    def _scaling(self, line: Line, origin: np.ndarray) -> Step:
+        return line.step_from(origin)
 
     def _unscale(
         self, line: Line, origin: np.ndarray, dtype: type, source: np.ndarray, block: np.ndarray

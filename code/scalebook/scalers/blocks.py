@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-BLOCK_SIZE = 2**17  # values: one megabyte
+BLOCK_SIZE = 2**18  # values: two megabytes
 # numpy pays a fixed price for each run of neighbouring values, so runs should be this long.
 LONG_RUN = 5000
 
@@ -17,9 +17,9 @@ def spans(length: int, step: int) -> list[slice]:
     return [slice(start, min(start + step, length)) for start in range(0, length, step)]
 
 
-def row_spans(table: np.ndarray) -> list[slice]:
+def row_spans(table: np.ndarray, size: int = BLOCK_SIZE) -> list[slice]:
     n_rows, n_columns = table.shape
-    return spans(n_rows, max(1, BLOCK_SIZE // n_columns))
+    return spans(n_rows, max(1, size // n_columns))
 
 
 def is_row_major(table: np.ndarray) -> bool:
@@ -50,7 +50,7 @@ class Block(NamedTuple):
     order: Literal["C", "F"]  # of its working copy
 
 
-def blocks_of(table: np.ndarray) -> list[Block]:
+def blocks_of(table: np.ndarray, size: int) -> list[Block]:
     """Band by band. A block may be folded.
 
     Sums down a column stay accurate: a folded block has few rows, and any other is copied as
@@ -62,7 +62,9 @@ def blocks_of(table: np.ndarray) -> list[Block]:
     else:
         parts = [Block(band, table[:, band], "F") for band in column_bands(table)]
     return [
-        Block(band, view[rows], order) for band, view, order in parts for rows in row_spans(view)
+        Block(band, view[rows], order)
+        for band, view, order in parts
+        for rows in row_spans(view, size)
     ]
 
 
@@ -77,6 +79,11 @@ class Scratch:
         if size > len(self._buffer):
             self._buffer = np.empty(size)
         return self._buffer[:size].reshape(shape, order=order)
+
+    def copy_of(self, block: np.ndarray, order: Literal["C", "F"]) -> np.ndarray:
+        copy = self.shaped(block.shape, order)
+        copy[...] = block
+        return copy
 
 
 def down_columns(operation: np.ufunc, block: np.ndarray, n_columns: int) -> np.ndarray:

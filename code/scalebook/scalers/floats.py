@@ -29,12 +29,6 @@ def unit_for(low: np.ndarray, high: np.ndarray) -> np.ndarray:
     return np.where(np.abs(exponent) < ORDINARY_EXPONENT, 1.0, np.ldexp(0.5, exponent))
 
 
-def to_unit(block: np.ndarray, unit: np.ndarray) -> None:
-    """Divide in place. A power of two changes a float's exponent and none of its digits."""
-    if (unit != 1).any():
-        block *= 1 / unit
-
-
 def times_ratio(x: np.ndarray, top: Sequence[Any], bottom: Sequence[Any]) -> np.ndarray:
     """x times and over these factors. Exponents are added apart, so no step overflows."""
     digits, exponent = np.frexp(x)

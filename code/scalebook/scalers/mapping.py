@@ -17,9 +17,9 @@ from scalebook.scalers.blocks import (
     spans,
 )
 from scalebook.scalers.columns import describe, refuse_infinity, warn
+from scalebook.scalers.line import Step
 from scalebook.scalers.threads import in_shares
 
-Step = Callable[[np.ndarray, np.ndarray], None]  # from a source to a float64 block, maybe itself
 # Part of the input, the same part of the result, and the table's column for each of their own.
 Piece = tuple[np.ndarray, np.ndarray, np.ndarray]
 

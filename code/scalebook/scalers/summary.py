@@ -11,9 +11,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from scalebook.scalers.blocks import Block, Scratch, blocks_of, down_columns
+from scalebook.scalers.blocks import BLOCK_SIZE, Block, Scratch, blocks_of, down_columns
 from scalebook.scalers.columns import refuse_infinity
-from scalebook.scalers.floats import to_unit, two_sum, unit_for
+from scalebook.scalers.floats import two_sum, unit_for
 from scalebook.scalers.threads import in_shares
 
 # A centre that is off by less than this share of the range changes no digit of a block's squares.
@@ -49,7 +49,9 @@ def summarize(values: np.ndarray, labels: Sequence[Any], *, moments: bool) -> Su
         scratch = Scratch()
         return [_summarize_block(each, labels[each.band], moments, scratch) for each in share]
 
-    blocks = blocks_of(values)
+    # The extremes need no working copy, and then fewer calls to numpy gain more than the cache.
+    is_read_in_place = not moments and values.dtype == np.float64 and values.flags.forc
+    blocks = blocks_of(values, BLOCK_SIZE * (4 if is_read_in_place else 1))
     summaries = zip(blocks, in_shares(job, blocks, values.size), strict=True)
     bands = groupby(summaries, key=lambda pair: pair[0].band)
     return side_by_side([merge_all([summary for _, summary in band]) for _, band in bands])
@@ -63,9 +65,8 @@ def _summarize_block(
     source: Block, labels: Sequence[Any], moments: bool, scratch: Scratch
 ) -> Summary:
     block = source.view
-    if moments or block.dtype.kind != "f" or not block.flags[source.order]:
-        block = scratch.shaped(block.shape, source.order)
-        block[...] = source.view
+    if block.dtype != np.float64 or not block.flags[source.order]:
+        block = scratch.copy_of(block, source.order)
     n_columns = len(labels)
     repeats = block.shape[1] // n_columns  # more than 1 if the block is folded
     down = partial(down_columns, n_columns=n_columns)
@@ -79,7 +80,7 @@ def _summarize_block(
         count -= down(np.add, missing)
     refuse_infinity(np.flatnonzero(np.isinf(low) | np.isinf(high)), labels)
     if not moments:
-        return Summary(count, low.astype(float), high.astype(float), *np.zeros((4, n_columns)))
+        return Summary(count, low, high, *np.zeros((4, n_columns)))
 
     def total() -> np.ndarray:
         if has_gaps:
@@ -88,9 +89,12 @@ def _summarize_block(
 
     across = partial(np.tile, reps=repeats)
     unit = unit_for(low, high)
-    to_unit(block, across(unit))
+    if block is source.view and (has_gaps or (unit != 1).any()):
+        block = scratch.copy_of(block, source.order)
+    if (unit != 1).any():
+        block *= across(1 / unit)  # a power of two changes an exponent, and no digit
     rough_mean = total() / np.maximum(count, 1)
-    block -= across(rough_mean)
+    block = np.subtract(block, across(rough_mean), out=scratch.shaped(block.shape, source.order))
     # Deviations from the true mean would average 0, so their average is the rough mean's error.
     correction = total() / np.maximum(count, 1)
     if (np.abs(correction) > NEGLIGIBLE * (high / unit - low / unit)).any():

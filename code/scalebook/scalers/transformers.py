@@ -1,6 +1,7 @@
 """The five scalers. Saved scalers refer to this module by name, so the classes stay here."""
 
 from contextlib import suppress
+from functools import partial
 from numbers import Integral, Real
 from typing import Any
 
@@ -10,7 +11,7 @@ from scalebook.scalers.base import Scaler, Seen, StreamingScaler
 from scalebook.scalers.bounds import bounded_line, read_bounds
 from scalebook.scalers.columns import describe, warn
 from scalebook.scalers.floats import times_ratio, unit_for
-from scalebook.scalers.line import Line
+from scalebook.scalers.line import Line, Step
 from scalebook.scalers.quartiles import quartile_line
 
 MOST_DDOF = 2**62  # rows are counted in 64-bit integers
@@ -74,11 +75,16 @@ class MinMax(StreamingScaler):
         summary, unit = seen.summary, seen.summary.unit
         return Line(unit, summary.low / unit, np.zeros_like(unit), summary.range), seen.origin
 
-    def _scale(self, line: Line, origin: np.ndarray, source: np.ndarray, block: np.ndarray) -> None:
+    def _scaling(self, line: Line, origin: np.ndarray) -> Step:
+        return partial(self._scale, line, origin, line.step_from(origin))
+
+    def _scale(
+        self, line: Line, origin: np.ndarray, to_share: Step, source: np.ndarray, block: np.ndarray
+    ) -> None:
         bottom, top = map(float, self.feature_range)
         # In a narrow range, a result may be a float although its place in 0 to 1 is not.
         kept = source.copy() if top - bottom < 1 else None
-        super()._scale(line, origin, source, block)
+        to_share(source, block)
         if (bottom, top) != (0, 1):
             at_top = block == 1
             block *= top - bottom
