@@ -76,7 +76,9 @@ class MinMax(StreamingScaler):
         return Line(unit, summary.low / unit, np.zeros_like(unit), summary.range), seen.origin
 
     def _scaling(self, line: Line, origin: np.ndarray) -> Step:
-        return partial(self._scale, line, origin, line.step_from(origin))
+        to_share = line.step_from(origin)
+        is_all = tuple(self.feature_range) == (0, 1) and not self.clip
+        return to_share if is_all else partial(self._scale, line, origin, to_share)
 
     def _scale(
         self, line: Line, origin: np.ndarray, to_share: Step, source: np.ndarray, block: np.ndarray
