@@ -43,6 +43,7 @@ sphinx:
       - sphinx-mathjax-offline
       - scalebook.site
       - scalebook.site.browser
+      - scalebook.site.search
     language: en
     project: Feature Scaling, Verified
     myst_heading_anchors: 3

@@ -1,6 +1,5 @@
 import driver
 import hosting
-import pytest
 from audit import Audit
 
 NARROW = {"viewport": driver.PHONE["viewport"]}
@@ -12,6 +11,9 @@ def test_page_has_no_fault(page_name, visit, axe, site, address):
         opened.page.fill("#checker-text", "an earlier text")
         opened.page.get_by_text("Check this one").first.click()
         driver.check_in(opened.page, "(a+b)^2 = a^2 + 2ab + b^2 \\\\\n = a^2 + b^2 \\\\\n = a/bc")
+    if page_name == "search.html":
+        opened.page.fill("#search-page input", "RobustScaler variance")
+        opened.page.wait_for_selector("#search-hits mark")
     audit = Audit(opened, axe)
     audit.look_at_folded()
     if page_name != driver.CHECKER:
@@ -51,19 +53,6 @@ def test_the_audit_finds_each_kind_of_fault(visit, axe, tmp_path):
     phone, desktop = (fault for fault in faults if fault.startswith("light: color-contrast"))
     assert "by-touch" in phone and phone.endswith("(at 390 px)")
     assert "when-wide" in desktop and desktop.endswith("(at 1280 px)")
-
-
-@pytest.mark.parametrize(
-    "words, page", [("Gamma function", "04-gaussian-integral"), ("covariance", "08-covariance")]
-)
-def test_search_finds_the_chapter(words, page, visit):
-    opened = visit("search.html")
-    opened.page.locator("input[name=q]:visible").fill(words)
-    opened.page.keyboard.press("Enter")
-    opened.page.wait_for_selector("text=Search finished")
-    results = opened.page.eval_on_selector_all("ul.search a", "all => all.map(a => a.href)")
-    assert any(page in result for result in results[:3]), results
-    assert opened.faults == []
 
 
 def test_the_menu_opens_on_a_phone(visit):

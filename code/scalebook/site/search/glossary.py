@@ -1,0 +1,40 @@
+"""Gives each glossary entry an anchor, and finds the passage that defines its term."""
+
+import posixpath
+import re
+
+from docutils import nodes
+from sphinx.application import Sphinx
+
+from scalebook.site.search.passages import Passage
+
+
+def anchor_entries(app: Sphinx, doctree: nodes.document, page: str) -> None:
+    if app.builder.format != "html":
+        return
+    taken = set(doctree.ids)
+    for section in doctree.findall(nodes.section):
+        if "glossary" not in section["ids"]:
+            continue
+        for entry in section.findall(nodes.list_item):
+            if term := entry.next_node(nodes.strong):
+                name = term.astext().split(",")[0]
+                anchor = nodes.make_id("term " + re.sub(r"\W", " ", name))
+                while anchor in taken:
+                    anchor += "-again"
+                taken.add(anchor)
+                entry["ids"].append(anchor)
+                entry["classes"].append("glossary-entry")
+
+
+def definition(entry: Passage, page: str, book: dict[str, list[Passage]]) -> Passage | None:
+    """Where the entry points. If that is a whole page, the passage there that names the term."""
+    file, _, anchor = entry.link.partition("#")
+    passages = book.get(posixpath.normpath(posixpath.join(posixpath.dirname(page), file)), [])
+    if linked := next((each for each in passages if anchor in (each.anchor, *each.inner)), None):
+        return linked
+    term = re.compile("|".join(rf"\b{re.escape(name)}" for name in entry.terms), re.IGNORECASE)
+    in_bold = (each for each in passages if any(map(term.match, each.bold)))
+    in_title = (each for each in passages if term.search(each.title))
+    in_text = (each for each in passages if any(map(term.search, each.text)))
+    return next(in_bold, None) or next(in_title, None) or next(in_text, None)
