@@ -45,6 +45,9 @@ parts:
       - file: chapters/documents
       - file: chapters/reference
       - file: chapters/what-is-checked
+        sections:
+          - file: chapters/checked/intro
+          - glob: chapters/checked/[0-9]*
   - caption: For study
     chapters:
       - file: chapters/notation

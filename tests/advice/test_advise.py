@@ -25,6 +25,7 @@ from scalebook.advice import advise, links
 from scalebook.advice.paired import repeated_folds
 from scalebook.advice.treatments import BOUNDS, GAPS, TREATMENTS
 from scalebook.experiments.following import ByTheChart, problems
+from scalebook.site import sources
 
 pytestmark = pytest.mark.filterwarnings("error")
 ROWS = 120
@@ -191,7 +192,7 @@ def test_every_link_is_a_published_address():
 
 
 def test_links_lead_to_the_configured_site(tmp_path, monkeypatch):
-    monkeypatch.setattr(links, "home", lambda: tmp_path)
+    monkeypatch.setattr(sources, "home", lambda: tmp_path)
     for setting, start in [('""', "02-z-score.ipynb#"), ("/book/ # here", "/book/chapters/02-z")]:
         (tmp_path / "_config.yml").write_text(f"html:\n  baseurl: {setting}\n")
         assert advise(Y[:, None]).reasons[0].evidence[0].link.startswith(start)

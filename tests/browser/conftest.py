@@ -18,7 +18,8 @@ def pytest_generate_tests(metafunc):
     if "page_name" in metafunc.fixturenames:
         site = metafunc.config.getoption("site")
         chapters = [f"chapters/{path.name}" for path in sorted(site.glob("chapters/*.html"))]
-        metafunc.parametrize("page_name", [*chapters, "search.html"])
+        one_of_a_kind = ["chapters/checked/06-variance.html"]
+        metafunc.parametrize("page_name", [*chapters, *one_of_a_kind, "search.html"])
 
 
 @pytest.fixture(scope="session")

@@ -16,6 +16,7 @@ def test_a_result_is_used_with_other_letters():
         AREA, "% derivation: b\n2\\int_0^\\infty e^{-3t}\\,dt = 2/3 % by: lemma area with a = 3"
     )
     assert (step.verdict, step.cites) == ("proved", ("area",))
+    assert "the hypothesis $a > 0$ of `area` holds here" in step.conditions
 
 
 def test_its_hypotheses_must_hold():

@@ -40,7 +40,8 @@ def test_an_attempt_is_typeset_and_keeps_its_verdict_to_itself():
     assert "{exercise-end}" in cells[3].source and "{solution-start}" in cells[4].source
 
 
-def test_a_report_links_to_a_notebook_in_jupyterlab_and_to_a_page_on_the_site():
+def test_a_report_links_to_a_notebook_in_jupyterlab_and_to_a_page_on_the_site(monkeypatch):
+    monkeypatch.chdir(Path(__file__).parents[2] / "chapters")
     html = check(r"\Gamma(1/2) = \sqrt{\pi} % by: lemma gamma-half")._repr_html_()
     assert 'href="04-gaussian-integral.ipynb#result-gamma-half"' in html
     output = v4.new_output("display_data", data={"text/html": html})

@@ -13,12 +13,12 @@ from sklearn.base import is_classifier, is_regressor
 
 from scalebook.advice.columns import read
 from scalebook.advice.comparing import FEWEST_ROWS, decide, fold_scores, summary
-from scalebook.advice.links import configured_site
 from scalebook.advice.plans import dense_plans, family, sparse_plans
 from scalebook.advice.reasons import Reason, dense_reasons, sparse_reasons
 from scalebook.advice.result import Advice
 from scalebook.advice.showing import MOST_ROWS
 from scalebook.advice.treatments import TREATMENTS
+from scalebook.site.sources import configured_site
 
 
 def advise(

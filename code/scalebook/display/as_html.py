@@ -62,5 +62,5 @@ def _step(step: StepReport, source_line: str, links: Mapping[str, str]) -> str:
     style = f"border-left:4px solid {colour(step.verdict)};padding:.2em 0 .2em .7em"
     return (
         f'<div class="check-step" data-line="{step.line:d}" data-verdict="{step.verdict}" '
-        f'style="{style}">{shown}{verdict}{details(step)}</div>'
+        f'style="{style}">{shown}{verdict}{details(step, links)}</div>'
     )

@@ -86,7 +86,8 @@ class DocumentView:
         return (
             f'<div class="check-step" data-line="{step.line:d}" data-column="{step.column:d}" '
             f'data-verdict="{step.verdict}">{step_alone(step) if quoted else ""}'
-            f'<div style="{_SMALL};margin:.15em 0">{notes}{markup.details(step)}</div></div>'
+            f'<div style="{_SMALL};margin:.15em 0">{notes}'
+            f"{markup.details(step, self._links)}</div></div>"
         )
 
     def _notes(self, step: StepReport) -> Iterator[str]:

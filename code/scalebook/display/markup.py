@@ -50,12 +50,14 @@ def explanation(step: StepReport, links: Mapping[str, str]) -> str:
     return prose(step.reason or step.message) + (f" (see {cited})" if cited else "")
 
 
-def details(step: StepReport) -> str:
+def details(step: StepReport, links: Mapping[str, str]) -> str:
     if not step.read_as_tex:
         return ""
     lines = [f"read as {as_read(step)}", *step.conditions]
     label = "how it was read" + ", and conditions checked" * bool(step.conditions)
     items = "".join(f"<li>{prose(line)}</li>" for line in lines)
+    for name in links.keys() & step.cites:
+        items = items.replace(code(name), f'<a href="{escape(links[name])}">{text(name)}</a>')
     return (
         f'<details style="font-size:.92em"><summary style="cursor:pointer">{label}</summary>'
         f'<ul style="margin:.2em 0;{SCROLLS}">{items}</ul></details>'

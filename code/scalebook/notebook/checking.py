@@ -30,11 +30,10 @@ class Checked:
         return terminal(self.report)
 
     def _repr_html_(self) -> str:
-        from scalebook.derivations import results
         from scalebook.display import html
+        from scalebook.notebook.results import result_links
 
-        links = {name: f"{result.page}.ipynb#{result.anchor}" for name, result in results().items()}
-        return html(self.report, links)
+        return html(self.report, result_links())
 
 
 def check(text: str | os.PathLike[str], *, assume: bool | None = None) -> Checked:

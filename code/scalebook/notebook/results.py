@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from difflib import get_close_matches
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from IPython.display import publish_display_data
 
 from scalebook.display.safe_tex import standard_tex
 from scalebook.display.wording import hypotheses
+from scalebook.site.sources import configured_site
 
 if TYPE_CHECKING:
     from scalebook.checker.report import DerivationReport, StepReport
@@ -68,7 +71,7 @@ def _markdown(result: Result) -> str:
     parts.append("\n".join(["| | | | |", "|--:|--:|:--|:--|", *rows]))
     parts += [
         "<details><summary>✓ Every step is proved. Show the conditions.</summary>",
-        "\n".join(f"- {sentence}" for sentence in conditions_in_words(report)),
+        "\n".join(f"- {_linked(sentence)}" for sentence in conditions_in_words(report)),
         "</details>",
     ]
     return standard_tex("\n\n".join(parts))
@@ -115,11 +118,36 @@ def reason_around_links(step: StepReport) -> tuple[str, str]:
     return f"{step.reason} (", ")"
 
 
-def _row(number: int, step: StepReport) -> str:
+def around_names(condition: str) -> list[str]:
+    """A condition's words and the names of the results that it mentions, in turn."""
+    return re.split(r"(?<= of )`([^`]+)`", condition)
+
+
+def _linked(condition: str) -> str:
+    return "".join(_link(p) if n % 2 else p for n, p in enumerate(around_names(condition)))
+
+
+def _link(name: str) -> str:
     from scalebook.derivations import results
 
-    cited = [results()[name] for name in step.cites]
-    links = ", ".join(f"[Result {c.number}]({c.page}.ipynb#{c.anchor})" for c in cited)
+    return f"[Result {results()[name].number}]({result_links()[name]})"
+
+
+def result_links() -> dict[str, str]:
+    """Each result in its notebook if that is at hand, and otherwise on the site if it has one."""
+    from scalebook.derivations import results
+
+    site, links = configured_site().rstrip("/"), {}
+    for name, result in results().items():
+        page = f"{result.page}.ipynb"
+        if site and not Path(page).is_file():
+            page = f"{site}/chapters/{result.page}.html"
+        links[name] = f"{page}#{result.anchor}"
+    return links
+
+
+def _row(number: int, step: StepReport) -> str:
+    links = ", ".join(map(_link, step.cites))
     left = rf"$\displaystyle {step.left_tex}$" if step.opens_chain else ""
     right = rf"$\displaystyle {{}}{step.relation_tex} {step.right_tex}$"
     cells = (f"{number}.", left, right, links.join(reason_around_links(step)))

@@ -9,11 +9,12 @@ from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.util.docutils import SphinxDirective
 
-from scalebook.checker.tactics.rules.catalogue import name_in
 from scalebook.checker.theorems import THEOREMS
 from scalebook.derivations import Result, results
+from scalebook.site.chains import FOLDER, chain_anchor, chain_of, counted, theorem_anchor
 from scalebook.site.equations import Display, Mark, displays
 from scalebook.site.incremental import ACCOUNT
+from scalebook.site.markup import wrap
 
 _MOST_LINKED = 15  # for a theorem that more results use, see each result's own entry
 
@@ -54,7 +55,9 @@ class Account(SphinxDirective):
             case "argued":
                 lines = _argued(census(pages))
             case "results":
-                lines = _results(first_page=Path(self.config.root_doc).name)
+                index = "\n".join(_results(first_page=Path(self.config.root_doc).name))
+                # In print, the entries themselves come next.
+                return [wrap(*self.parse_text_to_nodes(index), latex=None)]
             case "theorems":
                 lines = _theorems()
             case other:
@@ -89,38 +92,37 @@ def _results(first_page: str) -> list[str]:
     lines = []
     in_order = sorted(results().values(), key=lambda result: result.page != first_page)
     for page, group in groupby(in_order, key=lambda result: result.page):
-        lines += ["", f"**[](<{page}.ipynb>)**", ""]
+        lines += ["", f"**[](<{FOLDER}/{page}.md>)**", ""]
         lines += map(_entry, group)
     return lines
 
 
 def _entry(result: Result) -> str:
-    report = result.report
-    rules = [f"`{name_in(step.rule)}`" for step in report.steps if step.rule]
-    steps = "1 step" if len(report.steps) == 1 else f"{len(report.steps)} steps"
-    entry = f"- {_link(result)} {report.title or result.name}. "
-    entry += f"*{steps}, {report.verdict}*: {', '.join(rules)}."
-    if report.cites:
-        entry += f" Rests on {', '.join(_link(results()[name]) for name in report.cites)}."
-    if report.trusts:
-        entry += f" Trusts: {'; '.join(THEOREMS[key].name for key in report.trusts)}."
-    return entry
+    chain = chain_of(result)
+    parts = {"result": chain.results, "theorem": chain.theorems}
+    size = " and ".join(counted(len(each), noun) for noun, each in parts.items() if each)
+    return (
+        f"- {_link(result)} {result.report.title or result.name}. "
+        f"Rests on [{size or 'no theorem'}]({FOLDER}/{result.page}.md#{chain_anchor(result)})."
+    )
 
 
 def _theorems() -> list[str]:
     lines = []
+    needs = {result: chain_of(result).theorems for result in results().values()}
     for key, theorem in THEOREMS.items():
-        users = [_link(result) for result in results().values() if key in result.report.trusts]
-        lines.append(f"- **{theorem.name}.** {theorem.statement} {_use(users)}")
+        users = [_link(result) for result, theorems in needs.items() if key in theorems]
+        lines.append(f"- ({theorem_anchor(key)})=")
+        lines.append(f"  **{theorem.name}.** {theorem.statement} {_use(users)}")
     return lines
 
 
 def _use(users: list[str]) -> str:
     if len(users) == len(results()):
-        return "Used in every result."
+        return "Needed for every result."
     if len(users) > _MOST_LINKED:
-        return f"Used in {len(users)} of the {len(results())} results."
-    return f"Used in {', '.join(users)}." if users else "No result of the book names it."
+        return f"Needed for {len(users)} of the {len(results())} results."
+    return f"Needed for {', '.join(users)}." if users else "No result of the book needs it."
 
 
 def _link(result: Result) -> str:

@@ -16,9 +16,9 @@ from docutils.nodes import make_id
 from nbformat import NotebookNode, v4
 
 from scalebook.notebook.running import NotebookError, tags
+from scalebook.site.notebook_links import link_html_to_pages
 
 _EXERCISE = re.compile(r"#+ Exercise: *(?P<title>.+)\n?(?P<task>(?s:.*))")
-_NOTEBOOK_LINK = re.compile(r'(<a href="[\w-]+)\.ipynb')
 _MISTAKE = re.compile(r"^(?=## M(\d+)\. )", re.MULTILINE)
 
 
@@ -45,14 +45,13 @@ def translate(notebook: NotebookNode, path: Path) -> NotebookNode:
 
 
 def adapt_reports(notebook: NotebookNode, *, for_print: bool) -> None:
-    """A report of `check` links to pages. In print it leaves its cell, to be typeset."""
+    """HTML outputs link to pages. In print a report of `check` leaves its cell, to be typeset."""
+    link_html_to_pages(notebook)
     for cell in notebook.cells:
         for output in cell.get("outputs", ()):
             html = output.get("data", {}).get("text/html", "")
-            if html.startswith('<div class="check-report"'):
-                output.data["text/html"] = _NOTEBOOK_LINK.sub(r"\1.html", html)
-                if for_print:
-                    output.metadata["scalebook"] = {"role": "report"}
+            if for_print and html.startswith('<div class="check-report"'):
+                output.metadata["scalebook"] = {"role": "report"}
 
 
 def role(output: NotebookNode) -> dict[str, Any]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from pathlib import PurePosixPath
 
 from docutils import nodes
 from sphinx.application import Sphinx
@@ -13,6 +14,7 @@ from scalebook.derivations import Result, remembered, results
 from scalebook.exercises.book import exercises
 from scalebook.notebook import usual_symbols
 from scalebook.notebook.results import (
+    around_names,
     conditions_in_words,
     listed,
     reason_around_links,
@@ -20,6 +22,7 @@ from scalebook.notebook.results import (
 )
 from scalebook.site.browser.link import address as _checker_address
 from scalebook.site.browser.link import exercise_attributes
+from scalebook.site.chains import FOLDER, chain_anchor, chain_of
 from scalebook.site.markup import bullets, formula, link, prose, wrap
 
 # A left side of more symbols than this gets a line of its own.
@@ -47,14 +50,20 @@ class Derivation(SphinxDirective):
         box += _setting(report, usual)
         box += [_usual(usual)] if usual else []
         box += _steps(report)
-        box += _conditions(report)
+        box += _conditions(result)
         box += wrap(
+            *self._chain_link(result),
             html=f'<p class="derivation-tools"><a href="{_checker_address(report.source)}">'
-            f'Open in the checker</a> <a class="copy-link" href="#{result.anchor}">'
+            f'Open in the checker</a> … <a class="copy-link" href="#{result.anchor}">'
             "Copy link</a></p>",
-            latex=None,
+            latex="{\\footnotesize …\\par}",
         )
         return [box]
+
+    def _chain_link(self, result: Result) -> list[nodes.Node]:
+        page = PurePosixPath(self.env.docname).with_name(FOLDER) / result.page
+        is_listed = str(page) in self.env.found_docs
+        return [link(chain_anchor(result), "What it rests on")] if is_listed else []
 
 
 class Attempt(SphinxDirective):
@@ -173,10 +182,18 @@ def _reason(step: StepReport) -> list[nodes.Node]:
     return [*prose(before), *links[1:], *prose(after)]
 
 
-def _conditions(report: DerivationReport) -> nodes.Node:
-    items = [prose(sentence) for sentence in conditions_in_words(report)]
-    if report.trusts:
-        items.append(prose(f"On trust: {'; '.join(THEOREMS[key].name for key in report.trusts)}."))
+def _condition(sentence: str) -> list[nodes.Node]:
+    pieces = enumerate(around_names(sentence))
+    return [
+        node for n, piece in pieces for node in ([_result_link(piece)] if n % 2 else prose(piece))
+    ]
+
+
+def _conditions(result: Result) -> nodes.Node:
+    report = result.report
+    items = [_condition(sentence) for sentence in conditions_in_words(report)]
+    if theorems := chain_of(result).theorems:
+        items.append(prose(f"On trust: {'; '.join(THEOREMS[key].name for key in theorems)}."))
     count = len(report.steps)
     proved = {1: "The step is", 2: "Both steps are"}.get(count, f"All {count} steps are")
     return wrap(

@@ -22,7 +22,10 @@ class PrintedBook(SphinxPostTransform):
             for code in list(cell.findall(_with_class("cell_input"))):
                 code.parent.remove(code)
 
-        parts = list(self.document.findall(_with_class("toctree-wrapper")))
+        is_list = _with_class("toctree-wrapper")
+        lists = list(self.document.findall(is_list))
+        nested = [inner for outer in lists for inner in outer.findall(is_list, include_self=False)]
+        parts = [part for part in lists if part not in nested]
         for part in parts:
             part.parent.remove(part)
         # Sphinx takes the outermost section's title for that of the whole book.

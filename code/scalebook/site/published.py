@@ -16,8 +16,8 @@ _POSITIONAL = re.compile(r"id\d+")
 
 def addresses(site: Path) -> set[str]:
     found = {"index.html"} if (site / "index.html").is_file() else set()
-    for file in (site / "chapters").glob("*.html"):
-        page = f"chapters/{file.name}"
+    for file in (site / "chapters").rglob("*.html"):
+        page = file.relative_to(site).as_posix()
         html = BeautifulSoup(file.read_text(encoding="utf-8"), "html.parser")
         citable = html.select(_CITABLE)
         anchors = (str(element["id"]) for element in citable)

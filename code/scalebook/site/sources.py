@@ -1,5 +1,6 @@
 """The book's sources, which travel inside the installed package."""
 
+import re
 import shutil
 from pathlib import Path
 
@@ -13,6 +14,14 @@ def home() -> Path:
     """A wheel holds them in `scalebook/book`; an editable install leaves them in the checkout."""
     package = Path(scalebook.__file__).parent
     return package / "book" if (package / "book").is_dir() else package.parents[1]
+
+
+def configured_site() -> str:
+    """`html.baseurl` of the book's `_config.yml`, read without YAML, which a reader may lack."""
+    file = home() / "_config.yml"
+    settings = file.read_text(encoding="utf-8") if file.is_file() else ""
+    found = re.search(r"""^ +baseurl: *["']?([^\s"'#]*)""", settings, re.MULTILINE)
+    return found[1] if found else ""
 
 
 def copy(target: Path) -> None:

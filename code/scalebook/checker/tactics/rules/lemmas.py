@@ -22,6 +22,7 @@ from scalebook.checker.tactics.rules import equations
 from scalebook.checker.tactics.search import Fact, search_of
 
 _MAX_RENAMINGS = 24
+_HYPOTHESIS_HOLDS = "the hypothesis ${}$ of `{}` holds here"  # a page makes the name a link
 
 
 def letters_of(result: Result) -> dict[str, Term]:
@@ -68,7 +69,7 @@ def lemma(goal: Goal, reason: Reason) -> Proof:
                 statements = instance(scope, reason.name, values)
                 if any(_settles(goal, statement, scope) for statement in statements):
                     shown = dict.fromkeys(given.tex for given in result.premises.hypotheses)
-                    return Proof(conditions=[("its hypothesis ${}$ holds here", t) for t in shown])
+                    return Proof(conditions=[(_HYPOTHESIS_HOLDS, t, reason.name) for t in shown])
             except NotShown as doubt:
                 doubts.append(doubt)
                 continue
