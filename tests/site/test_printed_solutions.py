@@ -59,4 +59,5 @@ def test_solutions_come_last_and_are_linked_with_their_exercises_both_ways(latex
     links = re.findall(r"(?s)\\headinglabel\{(.*?)\}.*?\\headingpointer\{\w+\}\{(.*?)\}", latex)
     pairs = [(f"exercise-{n}-why", f"solution-{n}-why") for n in (1, 2)]
     assert links == pairs + [pair[::-1] for pair in pairs]
+    assert r"\label{chapters/01-first:exercise-1-why}" in latex
     assert re.search(r"Solution to Exercise 2\.1 \(Why\)", latex)

@@ -43,11 +43,13 @@ def explanation(step: StepReport, links: Mapping[str, str]) -> str:
     if step.verdict is not Verdict.PROVED:
         return prose(step.message)
     cited = ", ".join(
-        f'<a href="{escape(links[name])}">{text(name)}</a>' if name in links else text(name)
-        for name in step.cites
-        if name in links or name not in step.reason
+        _result(name, links) for name in step.cites if name in links or name not in step.reason
     )
     return prose(step.reason or step.message) + (f" (see {cited})" if cited else "")
+
+
+def _result(name: str, links: Mapping[str, str]) -> str:
+    return f'<a href="{escape(links[name])}">{text(name)}</a>' if name in links else text(name)
 
 
 def details(step: StepReport, links: Mapping[str, str]) -> str:
@@ -56,8 +58,8 @@ def details(step: StepReport, links: Mapping[str, str]) -> str:
     lines = [f"read as {as_read(step)}", *step.conditions]
     label = "how it was read" + ", and conditions checked" * bool(step.conditions)
     items = "".join(f"<li>{prose(line)}</li>" for line in lines)
-    for name in links.keys() & step.cites:
-        items = items.replace(code(name), f'<a href="{escape(links[name])}">{text(name)}</a>')
+    for name in step.cites:
+        items = items.replace(code(name), _result(name, links))
     return (
         f'<details style="font-size:.92em"><summary style="cursor:pointer">{label}</summary>'
         f'<ul style="margin:.2em 0;{SCROLLS}">{items}</ul></details>'

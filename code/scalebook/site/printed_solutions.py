@@ -25,34 +25,27 @@ class GatheredSolutions(SphinxPostTransform):
             by_page.setdefault(solution["docname"], []).append(solution)
         if by_page:
             chapter = nodes.section("", nodes.title("", "Solutions"), *self._sections(by_page))
-            book = self.document.next_node(nodes.section)
+            book = next(self.document.findall(nodes.section))
             book += [wrap(latex="\n\\solutionschapter\n"), chapter]
 
     def _sections(self, by_page: dict[str, list[nodes.Element]]) -> Iterator[nodes.Element]:
         for page, solutions in by_page.items():
             number = self.env.toc_secnumbers.get(page, {}).get("")
             words = (f"Chapter {number[0]}. " if number else "") + self.env.titles[page].astext()
-            for solution in solutions:
-                self._keep_figure_numbers(solution, page)
             section = nodes.section("", nodes.title("", words), *solutions)
             # Labels and links inside a solution are still those of its own page.
             yield addnodes.start_of_file("", section, docname=page)
 
-    def _keep_figure_numbers(self, solution: nodes.Element, page: str) -> None:
-        numbers = self.env.toc_fignumbers.get(page, {}).get("figure", {})
-        for figure in list(solution.findall(nodes.figure)):
-            number = ".".join(map(str, numbers[figure["ids"][0]]))
-            naming = wrap(latex=f"\\renewcommand{{\\thefigure}}{{{number}}}")
-            figure.parent.insert(figure.parent.index(figure), naming)
-
 
 def _link_both_ways(exercise: nodes.Element, solution: nodes.Element) -> None:
     """The labels go into the headings, since the page may break just before one."""
-    heading = exercise.next_node(nodes.title)
+    heading = next(exercise.findall(nodes.title))
     words = [part.deepcopy() for part in heading.children]
     solution[0] = nodes.title("", "Solution to ", *words)
+    # sphinx-exercise leaves out the label that a link from another page expects.
+    heading.insert(0, wrap(latex=f"\\label{{{exercise['docname']}:{exercise['label']}}}"))
     for here, there, kind in ((exercise, solution, "solution"), (solution, exercise, "exercise")):
-        here.next_node(nodes.title).insert(0, wrap(latex=f"\\headinglabel{{{here['label']}}}"))
+        next(here.findall(nodes.title)).insert(0, wrap(latex=f"\\headinglabel{{{here['label']}}}"))
         pointer = wrap(latex=f"\n\\headingpointer{{{kind}}}{{{there['label']}}}\n")
         here.insert(len(here) if here is exercise else 1, pointer)
 

@@ -1,9 +1,3 @@
-// The theme gives no name to the arrow that unfolds a page's own pages in the contents.
-for (const arrow of document.querySelectorAll(".bd-sidenav .has-children > details > summary")) {
-  const page = arrow.closest("li").querySelector("a").textContent.trim();
-  arrow.setAttribute("aria-label", `Pages under ${page}`);
-}
-
 // "Copy link" on a result. Without a clipboard it is still an ordinary link to the result.
 document.addEventListener("click", async (event) => {
   const link = event.target.closest("a.copy-link");

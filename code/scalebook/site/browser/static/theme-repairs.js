@@ -6,6 +6,12 @@ for (const control of document.querySelectorAll("summary[aria-label], .search-bu
   control.removeAttribute("aria-label");
 }
 
+// The theme gives no name to the arrow that unfolds a page's own pages in the contents.
+for (const arrow of document.querySelectorAll(".bd-sidenav .has-children > details > summary")) {
+  const page = arrow.closest("li").querySelector("a").textContent.trim();
+  arrow.setAttribute("aria-label", `Pages under ${page}`);
+}
+
 // The keyboard must reach whatever scrolls sideways: wide formulas, tables and code.
 (() => {
   const WIDE = "div, pre, table, .math, mjx-container";
