@@ -32,7 +32,7 @@ def indexed(site, pages):
     return [page["passages"] for page in json.loads(script.partition("=")[2].rstrip(";\n"))]
 
 
-@pytest.mark.parametrize("link", ["one.html", "one.html#gaps", "one.html#inside"])
+@pytest.mark.parametrize("link", ["one.html#gaps", "one.html#inside"])
 def test_the_passage_that_defines_a_term_gets_the_glossary_s_names(tmp_path, link):
     chapter = """<h1>1. One</h1><p>A range is wide.</p><section id="gaps"><h2>Gaps</h2>
         <p>This is the <span id="inside"><strong>range</strong></span>.</p></section>"""

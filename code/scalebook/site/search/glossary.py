@@ -28,13 +28,7 @@ def anchor_entries(app: Sphinx, doctree: nodes.document, page: str) -> None:
 
 
 def definition(entry: Passage, page: str, book: dict[str, list[Passage]]) -> Passage | None:
-    """Where the entry points. If that is a whole page, the passage there that names the term."""
+    """The passage that the entry points to."""
     file, _, anchor = entry.link.partition("#")
     passages = book.get(posixpath.normpath(posixpath.join(posixpath.dirname(page), file)), [])
-    if linked := next((each for each in passages if anchor in (each.anchor, *each.inner)), None):
-        return linked
-    term = re.compile("|".join(rf"\b{re.escape(name)}" for name in entry.terms), re.IGNORECASE)
-    in_bold = (each for each in passages if any(map(term.match, each.bold)))
-    in_title = (each for each in passages if term.search(each.title))
-    in_text = (each for each in passages if any(map(term.search, each.text)))
-    return next(in_bold, None) or next(in_title, None) or next(in_text, None)
+    return next((each for each in passages if anchor in (each.anchor, *each.inner)), None)
