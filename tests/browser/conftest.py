@@ -70,6 +70,24 @@ def visit(browser, address):
         opened.context.close()
 
 
+@pytest.fixture(scope="module")
+def shared_visit(request, browser, site):
+    """The checker, on the module's `DEVICE`. It gets no stored reports, so Python gives each."""
+    with hosting.serve(site) as host:
+        host.faults["checker-reports.json"] = hosting.Fault.CUT
+        opened = driver.Visit(browser, host.address + driver.CHECKER, **request.module.DEVICE)
+        yield opened
+        opened.context.close()
+
+
+@pytest.fixture
+def page(shared_visit):
+    """One checker page for a module's tests, since starting Python takes seconds."""
+    shared_visit.faults.clear()
+    yield shared_visit.page
+    assert shared_visit.faults == []
+
+
 @pytest.fixture(scope="session")
 def axe(tmp_path_factory):
     folder = tmp_path_factory.mktemp("axe")

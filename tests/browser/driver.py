@@ -1,5 +1,6 @@
 """Drives Chromium, for the tests and the benchmark."""
 
+import re
 import shutil
 from contextlib import contextmanager
 from pathlib import Path
@@ -13,6 +14,10 @@ SITE = Path(__file__).parents[2] / "_build" / "html"
 CHECKER = "chapters/checker.html"
 PROVED = "Every step is proved."
 EXAMPLES = [*(f"Line {line} is refuted." for line in (3, 1, 2)), PROVED, "Line 9 is refuted."]
+# Each step is within the checker's limits, but together they take minutes.
+SLOW = "".join(f"(a+b+{k})^{{9}} = (a+b+{k})^{{8}} (a+b) \\\\\n" for k in range(1, 400))
+SERIOUS = """async selector => (await axe.run(selector)).violations
+    .filter(({impact}) => ["serious", "critical"].includes(impact)).map(({id}) => id)"""
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True}
 DESKTOP = {"viewport": {"width": 1280, "height": 800}}
 
@@ -90,3 +95,20 @@ def check_examples(page):
 def verdicts(page):
     script = "steps => steps.map(step => [Number(step.dataset.line), step.dataset.verdict])"
     return page.eval_on_selector_all("#checker-output .check-step", script)
+
+
+def follow_to_editor(page, line):
+    """Click "line N" in a report, and wait until the editor shows that line on the screen."""
+    page.get_by_role("button", name=f"line {line}", exact=True).click()
+    is_on_show = """line => {
+        const area = document.getElementById("checker-text");
+        const row = document.getElementById("checker-gutter").children[line - 1];
+        const {top, bottom} = row.getBoundingClientRect();
+        const x = area.getBoundingClientRect().left + 20;
+        return [top + 2, bottom - 2].every(y => document.elementFromPoint(x, y) === area);
+    }"""
+    page.wait_for_function(is_on_show, arg=line, timeout=10_000)
+
+
+def named_line(status):
+    return int(re.search(r"It was checking line (\d+)\.", status)[1])

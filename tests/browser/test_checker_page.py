@@ -5,37 +5,17 @@ import re
 from pathlib import Path
 
 import driver
-import hosting
 import pytest
-from driver import CHECKER, PROVED, check_in, verdicts, wait_for_answer
+from driver import CHECKER, PROVED, SLOW, check_in, verdicts, wait_for_answer
 
 from scalebook import derivations
 from scalebook.site.browser import link
 
 RIGHT = "(a+b)^2 = a^2 + 2ab + b^2"
 WRONG = "(a+b)^2\n &= (a+b)(a+b) \\\\\n &= a^2 + b^2 \\\\\n &= b^2 + a^2"
-# Each step is within the checker's limits, but together they take minutes.
-SLOW = "".join(f"(a+b+{k})^{{9}} = (a+b+{k})^{{8}} (a+b) \\\\\n" for k in range(1, 400))
+DEVICE = driver.DESKTOP
 NAME = re.compile(r"(?m)^% derivation: *(\S+)")
 CLAIMS = Path(__file__).parents[1] / "cases" / "claims.jsonl"
-
-
-@pytest.fixture(scope="module")
-def shared_visit(browser, site):
-    """It gets no stored reports, so every verdict here comes from Python in the browser."""
-    with hosting.serve(site) as host:
-        host.faults["checker-reports.json"] = hosting.Fault.CUT
-        opened = driver.Visit(browser, host.address + CHECKER, **driver.DESKTOP)
-        yield opened
-        opened.context.close()
-
-
-@pytest.fixture
-def page(shared_visit):
-    """One checker page for most tests, since starting Python takes seconds."""
-    shared_visit.faults.clear()
-    yield shared_visit.page
-    assert shared_visit.faults == []
 
 
 def test_a_right_derivation_is_typeset_and_proved(page):
@@ -125,25 +105,44 @@ def test_the_text_stays_text(trick, page):
     assert planted.count() == 0
 
 
+def test_a_line_far_down_is_scrolled_to_in_the_editor(page):
+    check_in(page, "1 + 1 = 3\n" + "% a remark\n" * 80 + "1 + 1 = 4\n" + "% a remark\n" * 40)
+    driver.follow_to_editor(page, 82)
+    driver.follow_to_editor(page, 1)
+
+
 def start_slow_check(page):
-    page.fill("#checker-text", SLOW)
-    page.click("#checker-run")
-    page.wait_for_selector("#checker-status:text('Checking')")
+    page.fill("#checker-text", "1 + 1 = 2\n1 + 1 = 3\n" + SLOW)
+    page.press("#checker-run", "Enter")
+    page.keyboard.press("Enter")  # which must not stop it
+    page.wait_for_selector("#checker-output .check-step[data-line='3']")
     assert page.is_visible("#checker-progress")
 
 
-def test_stop_ends_a_long_check_and_the_next_one_works(page):
+def expect_verdicts_so_far(page, cause):
+    said, found = wait_for_answer(page), verdicts(page)
+    assert said.startswith(cause) and said.endswith("The verdicts so far are below.")
+    assert found[:2] == [[1, "proved"], [2, "refuted"]]
+    assert [line for line, _ in found] == list(range(1, len(found) + 1))
+    assert driver.named_line(said) - len(found) in (0, 1)
+    assert "has not reached the end" in page.inner_text("#checker-output")
+    driver.follow_to_editor(page, 2)
+
+
+def test_stop_keeps_the_verdicts_of_a_long_check_and_the_next_one_works(page):
     start_slow_check(page)
-    page.click("#checker-stop")
-    assert wait_for_answer(page) == "Stopped."
+    page.keyboard.press("Tab")
+    page.keyboard.press("Enter")
+    page.keyboard.press("Enter")  # which must not start it again
+    expect_verdicts_so_far(page, "Stopped. ")
     assert check_in(page, RIGHT) == PROVED
 
 
-def test_a_check_that_runs_too_long_is_ended_and_the_next_one_works(page):
+def test_the_time_limit_keeps_the_verdicts_and_the_next_check_works(page):
     page.clock.install()
     start_slow_check(page)
     page.clock.fast_forward("01:01")
-    assert wait_for_answer(page).startswith("Stopped after 60 seconds")
+    expect_verdicts_so_far(page, "Stopped after 60 seconds. ")
     assert check_in(page, RIGHT) == PROVED
 
 

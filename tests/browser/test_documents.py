@@ -5,11 +5,12 @@ import json
 import driver
 import hosting
 import pytest
-from driver import CHECKER, PROVED, check_in, checker_link, verdicts, wait_for_answer
+from driver import CHECKER, PROVED, SERIOUS, check_in, checker_link, verdicts, wait_for_answer
 
 from scalebook import derivations
 from scalebook.cli import main
 
+DEVICE = driver.PHONE
 NOTES = r"""# Notes
 
 Let $x > 0$. Then we have
@@ -42,23 +43,7 @@ NO_TIME_LEFT = """() => {
     window.setTimeout = (action, delay, ...rest) => delay === 60000
         ? wait(() => { window.setTimeout = wait; action() }) : wait(action, delay, ...rest);
 }"""
-SERIOUS = """async selector => (await axe.run(selector)).violations
-    .filter(({impact}) => ["serious", "critical"].includes(impact)).map(({id}) => id)"""
 SCROLLS_SIDEWAYS = "document.documentElement.scrollWidth > innerWidth"
-
-
-@pytest.fixture(scope="module")
-def shared_visit(browser, address):
-    opened = driver.Visit(browser, address + CHECKER, **driver.PHONE)
-    yield opened
-    opened.context.close()
-
-
-@pytest.fixture
-def page(shared_visit):
-    shared_visit.faults.clear()
-    yield shared_visit.page
-    assert shared_visit.faults == []
 
 
 def choose(page, name, content):
@@ -100,6 +85,15 @@ def test_the_wrong_line_leads_to_its_row_and_on_to_the_editor(page):
     assert page.url == address
     page.get_by_role("button", name="line 8").click()
     assert NOTES[page.evaluate("document.activeElement.selectionStart") :].startswith("= 3x")
+
+
+def test_a_line_below_wrapped_prose_is_scrolled_to_in_the_editor(page):
+    prose = ("These words fill more than one row of the editor. " * 3 + "\n\n") * 20
+    assert check_in(page, f"{prose}$$1 + 1 = 3$$\n\n{prose}") == "Line 41 is refuted."
+    driver.follow_to_editor(page, 41)
+    heights = "boxes => boxes.map(box => box.scrollHeight)"
+    margin, text = page.eval_on_selector_all("#checker-gutter, #checker-text", heights)
+    assert 0 <= margin - text <= 48  # its padding, so each number stands beside its line
 
 
 def test_a_chosen_notebook_is_checked_without_its_pictures(page):
@@ -184,6 +178,7 @@ def test_verdicts_come_one_by_one_and_a_stop_keeps_them(by_reader, page):
     assert said.endswith("The verdicts so far are below.")
     found = verdicts(page)
     assert found[:2] == [[3, "proved"], [5, "proved"]] and len(found) < 62
+    assert driver.named_line(said) - found[-1][0] in (0, 2)
     assert "has not reached the end" in page.inner_text(".check-overview")
 
 

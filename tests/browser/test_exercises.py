@@ -7,7 +7,7 @@ from urllib.parse import quote
 import hosting
 import pytest
 from audit import Audit
-from driver import CHECKER, DESKTOP, PHONE, check_in, verdicts, wait_for_answer
+from driver import CHECKER, DESKTOP, PHONE, SLOW, check_in, named_line, verdicts, wait_for_answer
 
 from scalebook.exercises.book import exercises
 
@@ -110,6 +110,31 @@ def test_hints_come_one_at_a_time_and_follow_the_answer(visit, axe, site, addres
     audit = Audit(visitor, axe)
     audit.look_at_unfolded(site, address)
     assert audit.faults() == []
+
+
+def test_a_value_is_found_by_mending_and_a_slow_answer_keeps_its_verdicts(visit):
+    key = "10-distances#exercise-10-the-tipping-point"
+    visitor = visit(address_of(key), PHONE)
+    page = opened(visitor.page)
+    assert page.evaluate("window['checker-run'].getBoundingClientRect().bottom <= innerHeight")
+    wrong = "% let: c = 80\n0.1^2 + \\frac{100^2}{c^2} = 1^2 + \\frac{50^2}{c^2}"
+    assert check_in(page, wrong) == "Something is wrong."
+    mark = plain(page.locator("#checker-mark"))
+    page.type("#checker-text", " ")
+    assert mark in plain(page.locator("#checker-outdated")) and "refuted" in mark
+    assert (page.inner_text("#checker-mark"), verdicts(page)) == ("", [])
+    assert check_in(page, exercises()[key].solution) == "Finished."
+    assert page.is_hidden("#checker-outdated")
+
+    page.clock.install()
+    page.fill("#checker-text", "% let: c = 80\n1 + 1 = 2\n" + SLOW)
+    page.click("#checker-run")
+    page.wait_for_selector("#checker-output .check-step[data-line='3']")
+    page.clock.fast_forward("01:01")
+    said, found = wait_for_answer(page), verdicts(page)
+    assert said.startswith("Stopped after 60 seconds.") and found[0] == [2, "proved"]
+    assert named_line(said) - found[-1][0] in (0, 1)
+    assert page.inner_text("#checker-mark") == "" and visitor.faults == []
 
 
 def test_an_answer_in_a_link_is_marked_but_is_not_the_readers_own(visit):

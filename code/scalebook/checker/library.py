@@ -17,6 +17,7 @@ from scalebook.checker.kernel.scope import Result
 from scalebook.checker.kernel.work import NotShown, require
 from scalebook.checker.report import DerivationReport, Report, StepReport, Verdict, reading
 from scalebook.checker.report.judging import CONTRADICTION, Judge, Judgement
+from scalebook.checker.report.watching import Watcher
 from scalebook.checker.syntax.document import Section, Source
 from scalebook.checker.syntax.errors import Unreadable
 from scalebook.checker.syntax.tree import Step
@@ -120,10 +121,19 @@ class Entry:
         steps = self.section.derivation.steps
         try:
             with room_to_work():
-                return [self.judgement(*pair) for pair in enumerate(steps)]
+                return [self._watched(*pair) for pair in enumerate(steps)]
         except Contradiction:
             refusal = Judgement(Verdict.NOT_SHOWN, CONTRADICTION)
             return [refusal if isinstance(step, Step) else step for step in steps]
+
+    def _watched(self, position: int, step: Step | Unreadable) -> Judgement | Unreadable:
+        watcher = self.citable.library.watcher
+        if watcher and isinstance(step, Step):
+            watcher.on_line(self.section.source.place(step.end)[0])
+        judged = self.judgement(position, step)
+        if watcher:
+            watcher.on_verdict(self._step_report(position, judged))
+        return judged
 
     def judgement(self, position: int, step: Step | Unreadable) -> Judgement | Unreadable:
         try:
@@ -187,8 +197,15 @@ class Entry:
 class Library:
     """Files of derivations. Those of `parent` may be cited from all of them."""
 
-    def __init__(self, parent: Library | None = None, *, diagnose: bool = True) -> None:
+    def __init__(
+        self,
+        parent: Library | None = None,
+        *,
+        diagnose: bool = True,
+        watcher: Watcher | None = None,
+    ) -> None:
         self.diagnose = diagnose
+        self.watcher = watcher
         self.parent = parent
         self.entries: list[Entry] = []
         self._sources: dict[str, Source] = {}
@@ -237,12 +254,17 @@ class Library:
 
 
 def check(
-    text: str, file: str = "<text>", library: Library | None = None, *, diagnose: bool = True
+    text: str,
+    file: str = "<text>",
+    library: Library | None = None,
+    *,
+    diagnose: bool = True,
+    watcher: Watcher | None = None,
 ) -> Report:
     """Check every derivation in a text. The results in `library` are available to cite.
 
     Without `diagnose`, no counterexample or advice is sought: what is not proved is not shown.
     """
-    own = Library(library, diagnose=diagnose)
+    own = Library(library, diagnose=diagnose, watcher=watcher)
     own.add(text, file)
     return own.file_report(file)

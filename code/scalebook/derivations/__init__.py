@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 from scalebook import caching
 from scalebook.checker import DerivationReport, Library, Report
 from scalebook.checker import check as check_text
+from scalebook.checker.report.watching import Watcher
 from scalebook.checker.syntax.document import Source
 from scalebook.checker.syntax.limits import MAX_CHARACTERS
 from scalebook.derivations.outputs import without_outputs
@@ -99,13 +100,14 @@ def reads_as_document(text: str, file: str, assume: bool | None) -> bool:
     return is_document(text, file)
 
 
-def proofreading(text: str, file: str = "<text>") -> Proofreading:
+def proofreading(text: str, file: str = "<text>", watcher: Watcher | None = None) -> Proofreading:
     """The check of a document, which gives each step as it is judged."""
     from scalebook.checker.proofreading import Proofreading
 
     text = _shortened(text, file)
-    strictly = None if reads_as_document(text, file, None) else check_text(text, file, library())
-    return Proofreading(text, file, library(), strictly)
+    is_strict = not reads_as_document(text, file, None)
+    strictly = check_text(text, file, library(), watcher=watcher) if is_strict else None
+    return Proofreading(text, file, library(), strictly, watcher)
 
 
 def source_of(text: str, file: str) -> Source:

@@ -31,7 +31,7 @@ def html(report: Report, links: Mapping[str, str] | None = None) -> str:
     parts = [] if len(report.steps) == 1 else [heading]
     for derivation in report.derivations:
         parts += _preamble(derivation)
-        parts += [_step(s, source.get(s.line, ""), links or {}) for s in derivation.steps]
+        parts += [step_html(s, source.get(s.line, ""), links or {}) for s in derivation.steps]
     body = "".join(f'<div style="margin:.45em 0">{part}</div>' for part in parts)
     return framed(body)
 
@@ -47,7 +47,7 @@ def _preamble(derivation: DerivationReport) -> list[str]:
     return parts + [f"<em>{label}</em> {row}" for label, row in rows.items() if row]
 
 
-def _step(step: StepReport, source_line: str, links: Mapping[str, str]) -> str:
+def step_html(step: StepReport, source_line: str, links: Mapping[str, str]) -> str:
     if step.relation_tex:
         left = maths(step.left_tex, display=True) if step.opens_chain else ""
         right = maths(f"{{}}{step.relation_tex} {step.right_tex}", display=True)

@@ -8,6 +8,7 @@ from scalebook.display.outline import Outline
 from scalebook.display.wording import coverage, first_with
 
 MOST_UNFOLDED = 6
+UNFINISHED = "The check has not reached the end. A line without a mark is not checked."
 _GAP = "margin:.4em 0"
 
 
@@ -32,8 +33,7 @@ def overview(report: Report, outline: Outline, finished: bool) -> str:
     else:
         parts = [_title(headline(report) if finished else "No wrong line so far.")]
     parts += [_counts(report, outline)]
-    unfinished = "The check has not reached the end. A line without a mark is not checked."
-    parts += [coverage(report) if finished else unfinished, _taken(report, outline)]
+    parts += [coverage(report) if finished else UNFINISHED, _taken(report, outline)]
     verdict = Verdict.REFUTED if wrong else report.verdict if finished else Verdict.ASSUMED
     style = (
         f"border:2px solid {colour(verdict)};border-radius:.4em;padding:.4em .8em;margin:.3em 0 1em"

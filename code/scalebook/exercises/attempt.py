@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from scalebook.checker import Library, Report, Verdict
+from scalebook.checker import Library, Report, StepReport, Verdict
 from scalebook.checker.kernel.scope import Result
 from scalebook.checker.kernel.work import metered, require
 from scalebook.checker.library import Citable, Entry
 from scalebook.checker.report.judging import Judgement
+from scalebook.checker.report.watching import Watcher
 from scalebook.checker.syntax.document import Source
 from scalebook.checker.syntax.errors import Unreadable
 from scalebook.checker.syntax.tree import Step
@@ -44,13 +45,20 @@ class _AfterTheGoals(Entry):
 class Attempt:
     """`bridges` are further steps, which only reorder a side and are not the answer's own."""
 
-    def __init__(self, question: Question, answer: Answer, bridges: Sequence[str] = ()) -> None:
+    def __init__(
+        self,
+        question: Question,
+        answer: Answer,
+        bridges: Sequence[str] = (),
+        watcher: Watcher | None = None,
+    ) -> None:
         self.question, self.answer = question, answer
         added = "".join(f"\\[ {bridge} \\] % by: algebra\n" for bridge in bridges)
         opening = f"{question.opening}{added}\n"
         self._above, self._first = opening.count("\n"), len(question.steps) + len(bridges)
         section = Source(opening + "\n".join(answer.lines), "").sections()[0]
-        citable = _Permitted(Library(question.library), 0, question)
+        library = Library(question.library, watcher=watcher and self._in_own_lines(watcher))
+        citable = _Permitted(library, 0, question)
         self._entry = _AfterTheGoals(section, citable, False, len(question.steps))
         self._checked = self._entry.report
         self.replay = self._entry.judge.replay
@@ -66,12 +74,27 @@ class Attempt:
     def _is_supposed(self, line: int) -> bool:
         return line - self._above - 1 in self.answer.supposed
 
+    def _placed(self, step: StepReport) -> StepReport:
+        column = 1 if self.answer.is_rewritten else step.column
+        return replace(step, line=self._origin(step.line), column=column)
+
+    def _in_own_lines(self, watcher: Watcher) -> Watcher:
+        """The goals and bridges above the answer are not the reader's, and are passed over."""
+
+        def on_line(line: int) -> None:
+            if line > self._above:
+                watcher.on_line(self._origin(line))
+
+        def on_verdict(step: StepReport) -> None:
+            if step.line > self._above and not self._is_supposed(step.line):
+                watcher.on_verdict(self._placed(step))
+
+        return Watcher(on_line, on_verdict)
+
     def report(self, source: Source) -> Report:
         every = self._checked.steps
         steps = tuple(
-            replace(
-                s, line=self._origin(s.line), column=1 if self.answer.is_rewritten else s.column
-            )
+            self._placed(s)
             for position, s in enumerate(every)
             if position >= self._first or s.verdict is Verdict.UNREADABLE
             if not self._is_supposed(s.line)

@@ -11,6 +11,7 @@ from scalebook.checker.kernel.terms import BINDERS, STATISTICS, Term
 from scalebook.checker.kernel.theory import Statement
 from scalebook.checker.kernel.work import NotShown, TooMuchWork, metered
 from scalebook.checker.library import room_to_work
+from scalebook.checker.report.watching import Watcher
 from scalebook.checker.syntax.document import Source
 from scalebook.checker.syntax.limits import TOO_LONG
 from scalebook.exercises import answers, paths
@@ -30,7 +31,7 @@ class Exercise(Question):
         with metered():
             self.statements: list[Statement] = [setting.statement(step) for setting, step in pairs]
 
-    def mark(self, text: str, file: str = "<text>") -> Mark:
+    def mark(self, text: str, file: str = "<text>", watcher: Watcher | None = None) -> Mark:
         source = derivations.source_of(text, file)
         unread = Report(file, source.text, ())
         if source.is_too_long:
@@ -38,7 +39,7 @@ class Exercise(Question):
         try:
             with room_to_work():
                 posed = self.posed_by(source)
-                attempt = posed.attempt(source)
+                attempt = posed.attempt(source, watcher)
                 report = attempt.report(source)
                 if missing := ", ".join(f"${tex}$" for tex in posed.sought_tex):
                     return Mark(file, Status.UNFINISHED, f"give {missing} with % let:", unread)
@@ -69,12 +70,13 @@ class Exercise(Question):
                 return f"${tex}$ may depend only on letters of the hypotheses"
         return ""
 
-    def attempt(self, source: Source) -> Attempt:
+    def attempt(self, source: Source, watcher: Watcher | None = None) -> Attempt:
         """A document that the strict format cannot read as it stands gets a second reading."""
-        first = self._bridged(answers.read(source, self))
+        first = self._bridged(answers.read(source, self), watcher)
         is_unread = first.report(source).verdict is Verdict.UNREADABLE
         if first.answer.is_rewritten and is_unread and not self._connects(first):
-            second = self._bridged(answers.read(source, self, respell=True))
+            respelled = answers.read(source, self, respell=True)
+            second = self._bridged(respelled, watcher and watcher.of_lines())
             if self._connects(second) or second.report(source).verdict is not Verdict.UNREADABLE:
                 return second
         return first
@@ -82,12 +84,12 @@ class Exercise(Question):
     def _connects(self, attempt: Attempt) -> bool:
         return all(paths.path_to(goal, attempt.links) for goal in self.statements)
 
-    def _bridged(self, answer: Answer) -> Attempt:
-        first = Attempt(self, answer)
+    def _bridged(self, answer: Answer, watcher: Watcher | None) -> Attempt:
+        first = Attempt(self, answer, (), watcher)
         if self._connects(first):
             return first
         bridges = list(self._bridges(first))
-        return Attempt(self, answer, bridges) if bridges else first
+        return Attempt(self, answer, bridges, watcher and watcher.of_lines()) if bridges else first
 
     def _spellings(self, attempt: Attempt) -> dict[Term, str]:
         found: dict[Term, str] = {}

@@ -23,6 +23,7 @@ from scalebook.checker.proofreading.roots import Roots
 from scalebook.checker.proofreading.solving import Premise, Solving
 from scalebook.checker.proofreading.statements import Parsed, Statement, continuing
 from scalebook.checker.report.verdicts import StepReport, Verdict
+from scalebook.checker.report.watching import Watcher
 from scalebook.checker.syntax.document import Source
 
 _INTRODUCING = re.compile(r"\b(?:where|with|let|s\.?t|subject to)\b|其中|令|:$", re.IGNORECASE)
@@ -33,7 +34,10 @@ _OF_A_VARIABLE = ("mean", "variance", "standard deviation", "law")  # these name
 
 
 class Follower:
-    def __init__(self, record: Record, search: Search, source: Source) -> None:
+    def __init__(
+        self, record: Record, search: Search, source: Source, watcher: Watcher | None
+    ) -> None:
+        self._watcher = watcher
         self.record, self.search, self.source = record, search, source
         self.part, self.scopes = record.part, record.scopes
         self.decider = Decider(record, search)
@@ -66,6 +70,7 @@ class Follower:
         for line in goals:
             self.scopes.leave_case()
             self._enter(line.formula.sentence)
+            self._announce(line)
             with self._under_its_margin(line):
                 outcome = self.decider.goal(line)
             yield line.report(outcome)
@@ -174,6 +179,7 @@ class Follower:
         run: list[tuple[Line, Outcome]] = []
         scope = self.scopes.for_role(lines[0].role, lines[0].link.sign == "=")
         for line in lines:
+            self._announce(line)
             with self._under_its_margin(line):
                 outcome = self.decider.line(line, scope)
             run.append((line, outcome))
@@ -181,6 +187,10 @@ class Follower:
                 yield line.report(outcome)
         results.keep(run, scope, self.record)
         self.decider.solving.remember(run)
+
+    def _announce(self, line: Line) -> None:
+        if self._watcher:
+            self._watcher.on_line(line.number)
 
     @contextmanager
     def _under_its_margin(self, line: Line) -> Iterator[None]:

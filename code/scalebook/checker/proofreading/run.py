@@ -21,6 +21,7 @@ from scalebook.checker.proofreading.proving import Search
 from scalebook.checker.proofreading.record import Record
 from scalebook.checker.proofreading.scoping import Scopes
 from scalebook.checker.report.verdicts import DerivationReport, Report, StepReport, Taken, Verdict
+from scalebook.checker.report.watching import Watcher
 from scalebook.checker.syntax import limits
 from scalebook.checker.syntax.document import Source
 
@@ -47,6 +48,7 @@ class Proofreading:
     """Iterate over it for the steps as they are judged. A theorem comes after its proof.
 
     What the report `strictly` proves stays proved: it has the reasons after `% by:` to go by.
+    `watcher` hears only of lines.
     """
 
     def __init__(
@@ -55,7 +57,9 @@ class Proofreading:
         file: str = "<text>",
         library: Library | None = None,
         strictly: Report | None = None,
+        watcher: Watcher | None = None,
     ) -> None:
+        self._watcher = watcher
         self._source = source = Source(text, file)
         too_long = Piece(Kind.REFUSAL, Text.of(""), 0, limits.TOO_LONG)
         self.pieces = (too_long,) if source.is_too_long else tuple(pieces_of(source.text, file))
@@ -96,7 +100,7 @@ class Proofreading:
             context.section += 1
             record = Record(context, part, Scopes(context, number), self._taken)
             search = Search(context, part, self._citable, record.any_number, is_complex)
-            follower = Follower(record, search, self._source)
+            follower = Follower(record, search, self._source, self._watcher)
             for passage in own:
                 yield from follower.read(passage)
                 done += 1

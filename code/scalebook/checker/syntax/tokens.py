@@ -105,7 +105,7 @@ _SPELLINGS = {
     GAP: r"\quad \qquad \hfill",
     ROW_END: r"\newline \cr",
 }
-_CANONICAL = {other: text for text, others in _SPELLINGS.items() for other in others.split()}
+CANONICAL = {other: text for text, others in _SPELLINGS.items() for other in others.split()}
 _TEXT_OF = {"row": ROW_END, "gap": GAP}
 _BLACKBOARD = dict(zip("ℝℤℕ𝔼ℙ", "RZNEP", strict=True))
 _SCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻₀₁₂₃₄₅₆₇₈₉", "0123456789-0123456789")
@@ -201,9 +201,9 @@ def _canonical(found: str) -> str:
         if unicodedata.name(found, "").startswith("MATHEMATICAL ITALIC") or found == "ℎ":
             found = chr(int(unicodedata.decomposition(found).split()[-1], 16))
         greek = re.fullmatch(r"GREEK (SMALL|CAPITAL) LETTER (\w+)", unicodedata.name(found, ""))
-        if greek and found not in _CANONICAL:
+        if greek and found not in CANONICAL:
             found = "\\" + (greek[2].lower() if greek[1] == "SMALL" else greek[2].capitalize())
-    return _CANONICAL.get(found, found)
+    return CANONICAL.get(found, found)
 
 
 def group_end(tokens: list[Token], start: int) -> int:

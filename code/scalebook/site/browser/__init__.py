@@ -9,8 +9,7 @@ from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
 from sphinx.errors import ExtensionError
 
-from scalebook.display import safe_tex
-from scalebook.site.browser import npm, questions, runtime, stored_reports
+from scalebook.site.browser import notation, npm, questions, runtime, stored_reports
 
 STATIC = Path(__file__).with_name("static")
 CHECKER_PAGE = "chapters/checker"
@@ -19,8 +18,8 @@ RUNTIME_CACHE = "_build/cache/python"
 REPORTS_FILE = "_static/checker-reports.json"
 QUESTIONS_FILE = "_static/checker-exercises.json"
 _SCRIPTS = """
-    link draft earlier editor reading files preview output verdicts python reports
-    exercise transfer main
+    link draft earlier editor reading files layout preview output outdated verdicts python reports
+    exercise transfer controls sheet stopwatch checking arrival main
 """.split()
 
 
@@ -83,7 +82,7 @@ def _add_checker(app: Sphinx, page: str, _: str, context: dict[str, Any], __: An
         "worker": context["pathto"]("_static/checker-worker.js", resource=True),
         "reports": context["pathto"](REPORTS_FILE, resource=True),
         "exercises": context["pathto"](QUESTIONS_FILE, resource=True),
-        "commands": sorted(safe_tex.ALLOWED),
+        "notation": notation.for_preview(),
     }
     app.add_js_file(None, body=json.dumps(settings), type="application/json", id="checker-settings")
     app.add_css_file("checker.css")

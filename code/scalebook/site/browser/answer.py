@@ -1,10 +1,11 @@
 """What the checker page asks of Python. This module runs in the browser, not in Sphinx."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable
 
-from scalebook.derivations import check, reads_as_document
-from scalebook.site.browser.reply import replies_to_document, reply
+from scalebook.checker import check
+from scalebook.derivations import library, reads_as_document
+from scalebook.site.browser.reply import as_json, reply, reply_to_document, step_by_step
 
 # sympy imports some of itself only when it is first asked for factors or for a sum.
 WARM_UP = (
@@ -20,15 +21,15 @@ DOCUMENTS = {
 _SWITCH = {"auto": None, "on": True, "off": False}
 
 
-def answer(text: str) -> str:
-    """The reply to a text, as JSON."""
-    return json.dumps(reply(check(text)))
+def answer(text: str, post: Callable[[str], None] = lambda _: None) -> str:
+    """The reply to a text in the strict format. `post` gets the news on the way. All is JSON."""
+    watcher = step_by_step(text, as_json(post))
+    return json.dumps(reply(check(text, library=library(), watcher=watcher)))
 
 
 def is_document(text: str, file: str, switch: str) -> bool:
     return reads_as_document(text, file, _SWITCH[switch])
 
 
-def answers_to_document(text: str, file: str) -> Iterator[str]:
-    """Each reply as JSON. All but the last have `progress`."""
-    return map(json.dumps, replies_to_document(text, file))
+def answer_to_document(text: str, file: str, post: Callable[[str], None] = lambda _: None) -> str:
+    return json.dumps(reply_to_document(text, file, as_json(post)))

@@ -23,7 +23,7 @@ def precompile() -> None:
     for text in checker.WARM_UP:
         checker.answer(text)
     for file, text in checker.DOCUMENTS.items():
-        list(checker.answers_to_document(text, file))
+        checker.answer_to_document(text, file)
     import_module("marking")
     for archive, names in contents.items():
         _pack(archive, names)

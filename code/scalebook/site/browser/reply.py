@@ -1,13 +1,25 @@
 """A report in the form that the checker page shows. The build and the browser both run this."""
 
-from collections.abc import Iterator
+import json
+from collections.abc import Callable
+from itertools import count
 from typing import Any
 
-from scalebook.checker import Report
+from scalebook.checker import Report, StepReport
+from scalebook.checker.report.watching import Watcher
+from scalebook.checker.syntax.document import Source
 from scalebook.derivations import proofreading, results
 from scalebook.display import html
+from scalebook.display.as_html import step_html
 from scalebook.display.document_html import DocumentView
-from scalebook.display.overview import headline
+from scalebook.display.markup import framed
+from scalebook.display.overview import UNFINISHED, headline
+
+Send = Callable[[dict[str, Any]], None]
+
+
+def as_json(post: Callable[[str], None]) -> Send:
+    return lambda news: post(json.dumps(news))
 
 
 def reply(report: Report) -> dict[str, Any]:
@@ -16,17 +28,40 @@ def reply(report: Report) -> dict[str, Any]:
     return fields | {"headline": headline(report)} if report.pieces else fields
 
 
-def replies_to_document(text: str, file: str) -> Iterator[dict[str, Any]]:
-    """The document without verdicts, then what each step changes in it, and last the `reply`."""
-    run = proofreading(text, file)
+def step_by_step(text: str, send: Send) -> Watcher:
+    """Sends each line as it is begun, and each verdict in the strict format as it is found."""
+    lines, links, positions = Source(text, "").text.split("\n"), _links(), count()
+
+    def on_verdict(step: StepReport) -> None:
+        position = next(positions)
+        place = f'data-line="{step.line:d}" data-column="{step.column:d}"'
+        body = step_html(step, "".join(lines[step.line - 1 : step.line]), links)
+        part = f'<div data-part="{position}" {place} style="margin:.45em 0">{body}</div>'
+        if not position:
+            part = framed(f'<div data-part="overview"><strong>{UNFINISHED}</strong></div>{part}')
+        send(
+            {
+                "progress": step.line / (len(lines) + 1),
+                "steps": [step.as_json()],
+                "html": part,
+                "isStrict": True,
+            }
+        )
+
+    return Watcher(lambda line: send({"line": line}), on_verdict)
+
+
+def reply_to_document(text: str, file: str, send: Send) -> dict[str, Any]:
+    """Sends the document without verdicts, each line as it is begun, and what each step changes."""
+    run = proofreading(text, file, Watcher(lambda line: send({"line": line})))
     view = DocumentView(run.report(), _links())
     if run.pieces:
-        yield {"progress": 0, "steps": [], "html": view.html(run.report(), finished=False)}
+        send({"progress": 0, "steps": [], "html": view.html(run.report(), finished=False)})
     for step in run:
         if run.pieces:
             changed = view.changed_by(step, run.report())
-            yield {"progress": run.progress, "steps": [step.as_json()], "html": changed}
-    yield reply(run.report())
+            send({"progress": run.progress, "steps": [step.as_json()], "html": changed})
+    return reply(run.report())
 
 
 def _links() -> dict[str, str]:

@@ -34,10 +34,14 @@ class CheckerOutput {
     this.#box.ariaBusy = "false";
   }
 
-  // Takes pairs of an old element and its successor. All else stays as the reader has it.
+  // Takes pairs of an old element and its successor, which goes last if it succeeds none.
+  // All else stays as the reader has it.
   async renew(changes) {
-    window.MathJax?.typesetClear?.(changes.map(([old]) => old));
-    for (const [old, element] of changes) old.replaceWith(element);
+    window.MathJax?.typesetClear?.(changes.flatMap(([old]) => old ?? []));
+    for (const [old, element] of changes) {
+      if (old) old.replaceWith(element);
+      else this.#box.querySelector(".check-report").append(element);
+    }
     await this.#arrival;
     await this.#typeset(changes.map(([, element]) => element));
   }
@@ -46,8 +50,12 @@ class CheckerOutput {
   async fill(element, html) {
     window.MathJax?.typesetClear?.([element]);
     element.innerHTML = html;
+    if (html) await this.typesetIn(element);
+  }
+
+  async typesetIn(element) {
     await this.#arrival;
-    if (html) await this.#typeset([element]);
+    await this.#typeset([element]);
   }
 
   // MathJax fetches what a few commands need, such as \cancel, and must not be called meanwhile.

@@ -16,7 +16,7 @@ class CheckerReports {
   }
 
   // A new call may be made once `signal` is aborted. What the old one gives then means nothing.
-  async on(text, { assume, kind, exercise }, signal, onPartial) {
+  async on(text, { assume, kind, exercise }, signal, { onPartial, onLine }) {
     const downloaded = this.#downloadStored();
     const started = this.#pythonStarted(signal);
     await Promise.race([downloaded, started.catch(() => downloaded)]);
@@ -29,9 +29,12 @@ class CheckerReports {
     this.#showStage(3);
     try {
       const file = kind ? `text.${kind}` : "<text>";
-      return await python.check({ text, file, assume, exercise }, (partial) => {
-        this.#onStatus(CheckerReports.STAGES[3], 1 + 3 * partial.progress);
-        onPartial(partial);
+      return await python.check({ text, file, assume, exercise }, {
+        onLine,
+        onPartial: (partial) => {
+          this.#onStatus(CheckerReports.STAGES[3], 1 + 3 * partial.progress);
+          onPartial(partial);
+        },
       });
     } finally {
       if (python === this.#python) this.#onStatus("");

@@ -2,19 +2,22 @@
 
 class CheckerVerdicts {
   static LONGEST_REST = 2000; // milliseconds
+  static PATIENCE = 500; // milliseconds; most checks end sooner, and are then typeset only once
 
   #editor;
   #output;
+  #outdated;
+  #text = ""; // that the latest check is of
   #steps = [];
   #waiting = []; // HTML that has come and is not yet on show
   #pacing = false;
   #parts = new Map(); // of a document on show: each part's element, and the HTML that it came from
 
-  constructor(editor, output, box) {
-    [this.#editor, this.#output] = [editor, output];
-    // The address holds the reader's text, so a link within the report must not replace it.
-    box.addEventListener("click", (event) => {
-      const link = event.target.closest("a[href^='#']");
+  constructor(editor, output, outdated, form) {
+    [this.#editor, this.#output, this.#outdated] = [editor, output, outdated];
+    // The address holds the reader's text, so a link within a report must not replace it.
+    form.addEventListener("click", (event) => {
+      const link = event.target.closest(".check-report a[href^='#']");
       const target = link && document.getElementById(link.hash.slice(1));
       if (!target) return;
       event.preventDefault();
@@ -31,13 +34,23 @@ class CheckerVerdicts {
 
   begin() {
     [this.#steps, this.#waiting] = [[], []];
+    this.#text = this.#editor.text;
     this.#parts.clear();
   }
 
-  add({ html, steps }) {
+  // What was found so far stays to be read, and no longer counts. Says whether there was any.
+  outdate() {
+    this.catchUp();
+    this.begin();
+    if (!this.#outdated.takeOver()) return false;
+    this.#editor.mark([]);
+    return true;
+  }
+
+  add({ html, steps, isStrict }) {
     this.#steps.push(...steps);
     this.#waiting.push(html);
-    if (!this.#pacing) this.#pace();
+    if (!this.#pacing) this.#pace(isStrict);
   }
 
   async catchUp() {
@@ -48,14 +61,16 @@ class CheckerVerdicts {
     await Promise.all([whole, changes]);
   }
 
-  finish({ html, steps }) {
+  finish({ html, steps, headline }) {
     [this.#steps, this.#waiting] = [steps, []];
+    if (!headline) this.#parts.clear(); // only a document's last form has parts
     return this.#show(html);
   }
 
   // Verdicts can come faster than a long page is laid out. It rests as long as it has worked.
-  async #pace() {
+  async #pace(isStrict) {
     this.#pacing = true;
+    if (isStrict) await new Promise((resolve) => setTimeout(resolve, CheckerVerdicts.PATIENCE));
     while (this.#waiting.length) {
       const start = performance.now();
       await this.catchUp();
@@ -67,6 +82,7 @@ class CheckerVerdicts {
   }
 
   #show(html) {
+    this.#outdated.clear();
     this.#editor.mark(this.#steps);
     // display.html has escaped everything that came from the reader.
     const report = document.createRange().createContextualFragment(html);
@@ -75,7 +91,7 @@ class CheckerVerdicts {
     const parts = [...report.querySelectorAll("[data-part]")];
     for (const element of new Map(parts.map((part) => [part.dataset.part, part])).values()) {
       const old = this.#parts.get(element.dataset.part);
-      if (isOnShow && old.html === element.outerHTML) continue;
+      if (isOnShow && old?.html === element.outerHTML) continue;
       this.#parts.set(element.dataset.part, { element, html: element.outerHTML });
       changes.push([old?.element, element]);
     }
@@ -84,10 +100,11 @@ class CheckerVerdicts {
   }
 
   #linkToEditor(place, position) {
-    const { line, column } = place.closest(".check-step").dataset;
+    const { line, column } = place.closest("[data-column]")?.dataset ?? {};
     const step = column ? { line: Number(line), column: Number(column) } : this.#steps[position];
     const button = Object.assign(document.createElement("button"), { type: "button" });
-    button.addEventListener("click", () => this.#editor.goTo(step));
+    const text = this.#text;
+    button.addEventListener("click", () => this.#editor.goTo(step, text));
     button.append(...place.childNodes);
     place.append(button);
   }

@@ -73,24 +73,28 @@ async function loadDocumentLibraries() {
   postMessage({ stage: 3 });
 }
 
+// The page may end this worker at any moment, so it hears of each line and verdict at once.
+function post(json) {
+  const news = JSON.parse(json);
+  postMessage("line" in news ? news : { partial: news });
+}
+
 // An answer may stand in prose, so marking needs the readers of documents.
 async function mark({ text, file, exercise }) {
   if (!hasDocumentLibraries) await loadDocumentLibraries().catch(giveUp);
   if (!hasDocumentLibraries) return;
-  const reply = python.pyimport("marking").marked(text, file, exercise.text, exercise.solution);
+  const marking = python.pyimport("marking");
+  const reply = marking.marked(text, file, exercise.text, exercise.solution, post);
   postMessage({ result: JSON.parse(reply) });
 }
 
 async function check({ text, file, assume }) {
   if (!checker.is_document(text, file, assume)) {
-    return postMessage({ result: JSON.parse(checker.answer(text)) });
+    return postMessage({ result: JSON.parse(checker.answer(text, post)) });
   }
   if (!hasDocumentLibraries) await loadDocumentLibraries().catch(giveUp);
   if (!hasDocumentLibraries) return;
-  for (const answer of checker.answers_to_document(text, file)) {
-    const reply = JSON.parse(answer);
-    postMessage("progress" in reply ? { partial: reply } : { result: reply });
-  }
+  postMessage({ result: JSON.parse(checker.answer_to_document(text, file, post)) });
 }
 
 onmessage = async ({ data }) => {
