@@ -73,7 +73,7 @@ class CheckerChecking {
     this.#edited = true;
     this.#sheet.noteTyping();
     part("notice").textContent = "";
-    if (!this.#outdate()) this.#preview.showSoon(this.#sheet.text);
+    this.#outdate();
     this.#controls.say(this.#outdated.isShown && !this.#running ? CheckerChecking.OUT_OF_DATE : null);
   }
 
@@ -98,12 +98,10 @@ class CheckerChecking {
     this.#preview.show(this.#sheet.text);
   }
 
-  // Says whether there was a report to put aside.
   #outdate() {
-    const hadReport = this.#verdicts.outdate();
+    this.#verdicts.outdate();
     this.#sheet.exercise?.clearMark();
-    if (hadReport) this.#preview.show(this.#sheet.text);
-    return hadReport;
+    this.#preview.showSoon(this.#sheet.text);
   }
 
   #setRunning(controller) {

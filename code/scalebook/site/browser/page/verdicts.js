@@ -38,13 +38,11 @@ class CheckerVerdicts {
     this.#parts.clear();
   }
 
-  // What was found so far stays to be read, and no longer counts. Says whether there was any.
+  // What was found so far stays to be read, and no longer counts.
   outdate() {
     this.catchUp();
     this.begin();
-    if (!this.#outdated.takeOver()) return false;
-    this.#editor.mark([]);
-    return true;
+    if (this.#outdated.takeOver()) this.#editor.mark([]);
   }
 
   add({ html, steps, isStrict }) {
