@@ -121,7 +121,8 @@ class UnitReport:
             for i, row in enumerate(self._table())
             for tag in ["td" if i else "th"]
         ]
-        table = "".join(f"<tr>{row}</tr>" for row in rows)
+        body = "".join(f"<tr>{row}</tr>" for row in rows[1:])
+        table = f"<thead><tr>{rows[0]}</tr></thead><tbody>{body}</tbody>" if rows else ""
         return (
             '<div class="tex2jax_ignore mathjax_ignore">'
             f"<p><strong>{escape(self._headline())}</strong> {escape(self._summary())}</p>"
