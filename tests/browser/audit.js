@@ -35,12 +35,6 @@ window.audit = {
     for (const node of document.querySelectorAll(".math:not(:has(mjx-container))")) {
       faults.push(`raw formula: ${quote(node)}`);
     }
-    for (const node of document.querySelectorAll(".math")) {
-      const hidesTheRest = getComputedStyle(node).overflowX === "hidden";
-      if (hidesTheRest && node.scrollWidth > node.clientWidth + 1) {
-        faults.push(`cut-off formula: ${quote(node)}`);
-      }
-    }
     const walker = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
     while (walker.nextNode()) {
       const node = walker.currentNode;
@@ -55,6 +49,20 @@ window.audit = {
   sidewaysScroll() {
     const { scrollWidth, clientWidth } = document.documentElement;
     return scrollWidth > clientWidth ? [`sideways scroll: ${scrollWidth} px wide`] : [];
+  },
+
+  // A box that is too narrow for what it holds must scroll, and show that it does.
+  narrowBoxes() {
+    const UNSEEN = "mjx-container *, svg *, textarea, select, input, .visually-hidden";
+    const boxes = [...document.querySelectorAll(`:is(article *, .math):not(${UNSEEN})`)];
+    const narrow = boxes.filter((box) => box.clientWidth && box.scrollWidth > box.clientWidth + 1);
+    return narrow.flatMap((box) => {
+      const { overflowX, boxShadow } = getComputedStyle(box);
+      const what = `${box.localName}.${box.className}: ${box.textContent.trim().slice(0, 60)}`;
+      if (["hidden", "clip"].includes(overflowX)) return [`cut off: ${what}`];
+      const hasCue = overflowX === "visible" || boxShadow.includes("inset");
+      return hasCue ? [] : [`scrolls unannounced: ${what}`];
+    });
   },
 
   // axe takes three times as long among thousands of glyphs, so each formula becomes a blank

@@ -9,8 +9,6 @@ from driver import DESKTOP, PHONE
 
 # Only these of axe's rules depend on the colours, so only they run again in the dark.
 COLOUR_RULES = {"runOnly": ["color-contrast", "link-in-text-block"]}
-# theme-repairs.js waits this long after a change of size before it adds tab stops.
-TAB_STOPS_MS = 100
 
 
 class Audit:
@@ -33,11 +31,11 @@ class Audit:
         for device in (DESKTOP, PHONE):
             self._become(device)
             self._note(self._page.evaluate("[...audit.sidewaysScroll(), ...audit.formulas()]"))
+            self._note(self._page.evaluate("audit.narrowBoxes()"))
         self._found += _dead_links(self._page, site, address)
         self._page.evaluate("audit.blankFormulas()")
         for device, schemes in ((PHONE, ("light", "dark")), (DESKTOP, ("dark", "light"))):
             self._become(device)
-            self._page.evaluate("ms => new Promise(done => setTimeout(done, ms))", TAB_STOPS_MS)
             for scheme in schemes:
                 self._run_axe(scheme)
 

@@ -17,15 +17,19 @@ PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True}
 DESKTOP = {"viewport": {"width": 1280, "height": 800}}
 
 
-@contextmanager
-def chromium():
+def launch_options():
     program = shutil.which("chromium") or shutil.which("chromium-browser")
     if program is None:
         raise FileNotFoundError("chromium is not on PATH. On Debian: apt-get install chromium")
     # No name resolves, so a request to another host is recorded but never leaves.
     offline = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+    return {"executable_path": program, "args": [offline]}
+
+
+@contextmanager
+def chromium():
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=[offline])
+        yield playwright.chromium.launch(**launch_options())
 
 
 class Visit:

@@ -34,6 +34,7 @@ FAULTY_PAGE = r"""<!doctype html><html lang="en" data-theme="light"><title>Fault
 <p style="width: 2000px">Unset $x^2$ <a href="#nowhere">anchor</a>
 <mjx-container><span data-mjx-error="Missing brace"></span></mjx-container>
 <div class="math" style="width: 9px; overflow: hidden"><mjx-container>wide</mjx-container></div>
+<article><pre style="width: 9px; overflow: auto">wide</pre></article>
 <img src="absent.png"><img alt="" src="OTHER_HOST">"""
 
 
@@ -46,7 +47,7 @@ def test_the_audit_finds_each_kind_of_fault(visit, axe, tmp_path):
     faults = audit.faults()
     kinds = ["sideways scroll", "raw formula", "broken formula", "dead link", "script error"]
     kinds += ["outside request", "missing file", "light: image-alt", "dark: color-contrast"]
-    kinds += ["cut-off formula"]
+    kinds += ["cut off", "scrolls unannounced"]
     assert [kind for kind in kinds if not any(f.startswith(kind) for f in faults)] == []
     phone, desktop = (fault for fault in faults if fault.startswith("light: color-contrast"))
     assert "by-touch" in phone and phone.endswith("(at 390 px)")

@@ -1,5 +1,6 @@
 """Moves each figure's controls, and holds what it draws and says against the Python code."""
 
+import re
 from itertools import product
 
 import driver
@@ -44,6 +45,19 @@ def number(text):
     return float(text.replace("−", "-").replace(",", "").strip("%→ "))
 
 
+def share(text):
+    """A percentage, to within a half."""
+    return {"<1%": 0, ">99%": 100}[text] if text[0] in "<>" else number(text)
+
+
+def slide_log(figure, name, power):
+    """Move a logarithmic slider, and return the value that it shows."""
+    slide(figure, name, power)
+    value = number(figure.locator(f"label:has([name={name}]) .live-value").inner_text())
+    assert value == approx(10**power, rel=THREE_FIGURES)
+    return value
+
+
 def attribute(elements, name):
     script = "(all, name) => all.map(e => Number(e.getAttribute(name)))"
     return np.array(elements.evaluate_all(script, name))
@@ -54,6 +68,10 @@ def drawn_path(figure):
     pairs = figure.locator("polyline").get_attribute("points").split()
     target = [attribute(figure.locator(".live-target"), name)[0] for name in ("cx", "cy")]
     return (np.array([pair.split(",") for pair in pairs], dtype=float) - target) / [50, -50]
+
+
+def answer_of(figure):
+    return figure.locator(".live-answer").text_content()
 
 
 def hessian_of(scale, correlation):
@@ -80,12 +98,33 @@ def test_descent_at_a_chosen_step(panel):
     hessian = hessian_of(slide(figure, "scale", 3), slide(figure, "correlation", 0.5))
     outcomes = set()
     for power in (-2, -1, -0.67, -0.66, 0.3):
-        step, path = 10 ** slide(figure, "step", power), drawn_path(figure)
+        step, path = slide_log(figure, "step", power), drawn_path(figure)
         assert path == approx(descent.path(hessian, path[0], step, len(path) - 1), abs=1e-7)
         diverges = "never" in figure.locator(".live-answer").inner_text()
         assert diverges == (descent.rate(hessian, step) >= 1)
         outcomes.add(diverges)
     assert outcomes == {True, False}
+
+
+def test_descent_shows_the_step_that_it_takes_and_says_what_it_leaves_out(panel):
+    figure = panel("descent")
+    step = figure.locator("label:has([name=step]) .live-value")
+    limit = figure.locator("[data-fact=limit]")
+    assert "first 400" not in answer_of(figure)
+    slide(figure, "scale", 10)
+    slide(figure, "correlation", 0.95)
+    assert number(step.inner_text()) < number(limit.inner_text())
+    assert "Only the first 400 steps" in answer_of(figure) and len(drawn_path(figure)) == 401
+
+    slide(figure, "scale", 1)
+    slide(figure, "correlation", 0)
+    assert slide_log(figure, "step", 0.3) == number(limit.inner_text()) == 2
+    assert "never arrives: η is at the limit" in answer_of(figure)
+
+    # Here the start has no error in the steep direction, so there is none to grow.
+    hessian = hessian_of(slide(figure, "scale", 1.6), slide(figure, "correlation", 0.65))
+    assert slide_log(figure, "step", 0) > descent.largest_step(hessian)
+    assert "That is luck" in answer_of(figure)
 
 
 def test_the_loss_is_constant_along_each_contour(panel):
@@ -104,17 +143,30 @@ def test_the_loss_is_constant_along_each_contour(panel):
 
 def test_neighbours(panel):
     figure = panel("neighbours")
-    for power in (0, 1.5, 2, 2.5, 3):
-        divisors = [1, 10 ** slide(figure, "unit", power)]
-        order = distances.ranking(distances.FIVE_POINTS, divisors)
-        expected = distances.distances(distances.FIVE_POINTS, divisors)[order]
+    scalers = {"raw": None, "min-max": MinMax(), "z-score": ZScore()}
+    answers = {name: [] for name in scalers}
+    for (name, scaler), power in product(scalers.items(), (0, 1.5, 2.5, 3)):
+        figure.get_by_label(name, exact=True).check()
+        gaps = np.array(distances.FIVE_POINTS) / [1, slide_log(figure, "unit", power)]
+        if scaler:
+            gaps = scaler.fit_transform(gaps) - scaler.transform([[0, 0]])
+        order = distances.ranking(gaps, 1)
+        expected = distances.distances(gaps, 1)[order]
         assert figure.locator("tbody th").all_inner_texts() == ["ABCDE"[i] for i in order]
-        shown = figure.locator("tbody td:not(.live-share)").all_inner_texts()
-        assert [number(text) for text in shown] == approx(expected, rel=1e-4)
+        cells = figure.locator("tbody td").all_inner_texts()
+        assert [*map(number, cells[::2])] == approx(expected, rel=1e-4)
+        shares = 100 * (gaps[order, 0] / expected) ** 2
+        assert [*map(share, cells[1::2])] == approx(shares, abs=0.51) and "0%" not in cells
         dots = figure.locator("circle.live-red, circle.live-grey, circle.live-target")
         pixels = np.column_stack([attribute(dots, "cx"), attribute(dots, "cy")])
         drawn = np.linalg.norm(pixels[:-1] - pixels[-1], axis=1)
         assert drawn / drawn[0] == approx(expected / expected[0])
+        answers[name].append(answer_of(figure))
+    # What the chapter says.
+    assert answers["raw"][0] == "E is nearest. B and D tie for farthest, to five figures."
+    assert answers["raw"][-1] == "A is nearest. E is farthest."
+    assert set(answers["min-max"]) == {"A is nearest. D is farthest."}
+    assert set(answers["z-score"]) == {"A is nearest. E is farthest."}
 
 
 def test_outlier(panel):
@@ -162,7 +214,7 @@ def test_activations(panel):
         figure.get_by_label(curve, exact=True).check()
         figure.get_by_label(normalization, exact=True).check()
         for power, gain in settings:
-            scale, gain = 10 ** slide(figure, "scale", power), slide(figure, "gain", gain)
+            scale, gain = slide_log(figure, "scale", power), slide(figure, "gain", gain)
             layers = depth.live_layers(scale, gain, curve, normalization)
             squares = layers["mean square"].to_numpy()
             pairs = figure.locator(".live-trace").get_attribute("points").split()
@@ -170,11 +222,15 @@ def test_activations(panel):
             assert drawn_powers(figure, heights) == approx(np.log10(squares), abs=1e-6)
 
             listed = [int(text) for text in figure.locator("tbody th").all_text_contents()]
-            cells = [scientific(text) for text in figure.locator("tbody td").all_text_contents()]
-            assert cells[::2] == approx(squares[listed], rel=THREE_FIGURES, abs=0)
-            assert cells[1::2] == approx(100 * layers["flat"].to_numpy()[listed], abs=0.51)
+            cells = figure.locator("tbody td").all_text_contents()
+            sizes, flat = [*map(scientific, cells[::2])], [*map(share, cells[1::2])]
+            assert sizes == approx(squares[listed], rel=THREE_FIGURES, abs=0)
+            assert flat == approx(100 * layers["flat"].to_numpy()[listed], abs=0.51)
             said = scientific(figure.locator(".live-answer strong").text_content())
             assert said == approx(squares[-1], rel=THREE_FIGURES, abs=0)
+            outside = np.flatnonzero(abs(np.log10(squares)) > 18)[:1]
+            leaves = re.findall(r"leaves the picture at layer (\d+)", answer_of(figure))
+            assert [*map(int, leaves)] == [*outside]
 
             ends = drawn_powers(figure, attribute(figure.locator(".live-predicted"), "y2"))
             predicted = [np.log10(squares[0] * (gain / 2) ** depth.LAYERS)]
@@ -202,18 +258,55 @@ def test_keyboard_and_touch_move_the_figure(name, panel):
     assert first != second != answer.inner_text()
 
 
-def test_a_finger_drags_the_outlier(panel):
+def swipe(element, across, down, start=0.5):
+    """A finger lands on the element, at the share `start` of its width, and moves."""
+    element.evaluate("e => e.scrollIntoView({block: 'center'})")
+    box = element.bounding_box()
+    x, y = box["x"] + start * box["width"], box["y"] + box["height"] / 2
+    touch = element.page.context.new_cdp_session(element.page)
+    for part in (0, 0.03, 0.3, 1):
+        event = {"touchPoints": [{"x": x + part * across, "y": y + part * down}]}
+        touch.send(
+            "Input.dispatchTouchEvent", event | {"type": "touchMove" if part else "touchStart"}
+        )
+    touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    return box
+
+
+def test_a_finger_drags_the_outlier_or_taps_its_place(panel):
     figure = panel("outlier", driver.PHONE)
     point = figure.locator("[data-scaler=raw] .live-dragged")
-    figure.locator(".live-drag").tap(trial=True)
-    box = point.bounding_box()
-    x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
-    touch = figure.page.context.new_cdp_session(figure.page)
-    for kind, shift in [("touchStart", 0), ("touchMove", 40), ("touchMove", 150)]:
-        points = [{"x": x + shift, "y": y}]
-        touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
-    touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
-    assert point.bounding_box()["x"] - box["x"] == approx(150, abs=3)
+    figure.locator(".live-drag").tap()
+    assert int(figure.locator("input").input_value()) == approx(50, abs=1)
+    before = swipe(point, 100, 0)
+    assert point.bounding_box()["x"] - before["x"] == approx(100, abs=3)
+    swipe(figure.locator("input"), -170, 0)
+    assert figure.locator(".live-value").inner_text() == "7"
+
+
+def state_of(figure):
+    script = "all => all.map(input => [input.value, input.checked])"
+    return figure.locator("input").evaluate_all(script), figure.inner_html()
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_neither_a_scroll_nor_back_changes_the_figure(name, panel):
+    figure = panel(name, driver.PHONE)
+    page, first = figure.page, state_of(figure)
+    for control in figure.locator(".live-drag, input[type=range]").all():
+        before = swipe(control, 4, -120, start=0.8)
+        assert control.bounding_box()["y"] < before["y"]
+        assert state_of(figure) == first
+
+    for slider in figure.locator("input[type=range]").all():
+        slider.press("PageUp")
+    for option in figure.locator("label:last-child > input[type=radio]").all():
+        option.check()
+    moved = state_of(figure)
+    assert moved[0] != first[0]
+    page.goto(page.url.rpartition("/")[0] + "/cite.html")
+    page.go_back()
+    assert state_of(figure) == moved
 
 
 @pytest.mark.parametrize("name", PAGES)

@@ -26,6 +26,7 @@ _SCRIPTS = """
 
 def setup(app: Sphinx) -> dict[str, Any]:
     app.connect("builder-inited", _add_theme_repairs)
+    app.connect("builder-inited", _add_reading_aids)
     app.connect("env-updated", _rewrite_checker)
     app.connect("html-page-context", _add_live_figures)
     app.connect("html-page-context", _add_exercise_marks)
@@ -40,6 +41,12 @@ def _add_theme_repairs(app: Sphinx) -> None:
     app.config.html_context.setdefault("default_mode", "auto")  # or the theme logs an error
     app.add_css_file("theme-repairs.css", priority=900)
     app.add_js_file("theme-repairs.js", loading_method="defer")
+
+
+def _add_reading_aids(app: Sphinx) -> None:
+    app.add_css_file("sideways.css", priority=900)
+    for name in ("sideways", "folds", "history-entry", "place"):
+        app.add_js_file(f"{name}.js", loading_method="defer")
 
 
 def _add_live_figures(app: Sphinx, page: str, _: str, context: dict[str, Any], __: Any) -> None:

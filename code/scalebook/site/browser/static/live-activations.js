@@ -3,7 +3,8 @@
 "use strict";
 
 (() => {
-  const { html, svg, line, linear, rounded, slider, choice, axes, clipped, mount } = ScalebookLive;
+  const { html, svg, line, linear, rounded, percent, slider, choice, axes, clipped, mount } =
+    ScalebookLive;
 
   const [LAYERS, WIDTH, ROWS, EPSILON] = [50, 64, 32, 1e-5];
   const CURVES = {
@@ -81,7 +82,13 @@
   // The axis never moves, so that a change of size looks like one. It is in powers of ten.
   const box = { left: 62, top: 6, width: 256, height: 270 };
   const x = linear([0, LAYERS], [box.left, box.left + box.width]);
-  const y = linear([-18, 18], [box.top + box.height, box.top]);
+  const REACH = 18;
+  const y = linear([-REACH, REACH], [box.top + box.height, box.top]);
+
+  function whereItLeaves(layers) {
+    const layer = layers.findIndex(({ meanSquare }) => Math.abs(Math.log10(meanSquare)) > REACH);
+    return layer < 0 ? "" : ` The curve leaves the picture at layer ${layer}.`;
+  }
 
   function scene(layers, factor) {
     const powers = layers.map(({ meanSquare }) => Math.log10(meanSquare));
@@ -113,7 +120,7 @@
       {},
       html("th", { scope: "row" }, String(layer)),
       html("td", {}, written(meanSquare)),
-      html("td", {}, `${Math.round(100 * flat)}%`),
+      html("td", {}, percent(flat)),
     );
 
   mount("activations", "How large are the activations after 50 layers?", () => {
@@ -147,15 +154,17 @@
       picture.replaceChildren(...scene(layers, predictable ? chosen.gain / 2 : null));
       rows.replaceChildren(...[1, 10, LAYERS].map((layer) => row(layer, layers[layer])));
       const [first, last] = [layers[0], layers[LAYERS]].map((one) => written(one.meanSquare));
-      return [`The mean square goes in at ${first} and comes out at `, html("strong", {}, last), "."];
+      return [
+        `The mean square goes in at ${first} and comes out at `,
+        html("strong", {}, last),
+        `.${whereItLeaves(layers)}`,
+      ];
     }
 
     return {
       picture,
-      controls: [
-        ...Object.values(controls).map((control) => control.node),
-        html("table", {}, html("thead", {}, html("tr", {}, ...headings)), rows),
-      ],
+      controls: Object.values(controls),
+      readings: [html("table", {}, html("thead", {}, html("tr", {}, ...headings)), rows)],
       hint:
         `${ROWS} random rows pass through layers of ${WIDTH} neurons. The dashed line is the ` +
         "prediction for ReLU with no normalization. Find the gain that makes it level, then move " +

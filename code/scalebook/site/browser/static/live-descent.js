@@ -2,7 +2,8 @@
 "use strict";
 
 (() => {
-  const { html, svg, label, linear, rounded, slider, axes, clipped, mount } = ScalebookLive;
+  const { html, svg, label, linear, rounded, slider, checkbox, axes, clipped, mount } =
+    ScalebookLive;
 
   const START = [-2, 1]; // how far each weight is from its best value
   const GAIN = 1000; // descent has arrived when it is this many times closer
@@ -24,7 +25,7 @@
     };
   }
 
-  // The start of the path, and how many steps it takes to arrive (null if it does not).
+  // The start of the path, whether it goes on, and the steps it takes to arrive (null if it does not).
   function descend({ gradient }, step) {
     const [path, first] = [[START], Math.hypot(...START)];
     let point = START;
@@ -32,10 +33,11 @@
       const slope = gradient(point);
       point = point.map((weight, i) => weight - step * slope[i]);
       if (count <= MOST_DRAWN) path.push(point);
-      if (Math.hypot(...point) <= first / GAIN) return { path, count };
-      if (Math.hypot(...point) > first * GAIN) break;
+      const [distance, isCut] = [Math.hypot(...point), count > MOST_DRAWN];
+      if (distance <= first / GAIN) return { path, isCut, count };
+      if (distance > first * GAIN) return { path, isCut, count: null };
     }
-    return { path, count: null };
+    return { path, isCut: true, count: null };
   }
 
   const box = { left: 40, top: 6, width: 300, height: 260 };
@@ -72,14 +74,32 @@
     );
   }
 
-  function answer(count, diverges) {
-    if (diverges) return [html("strong", {}, "It never arrives:"), " η is not below the limit."];
+  // -1 below the limit, 0 at it and 1 beyond it, forgiving the limit its rounding error.
+  const sideOf = (step, limit) => (Math.abs(step / limit - 1) < 1e-12 ? 0 : Math.sign(step - limit));
+
+  // Enough significant figures that η and its limit look equal only when they are.
+  function figuresToTell(step, limit) {
+    let figures = 3;
+    while (sideOf(step, limit) && rounded(step, figures) === rounded(limit, figures)) figures++;
+    return figures;
+  }
+
+  function answer(count, side) {
+    if (count === null && side >= 0) {
+      const why = side ? " η is beyond the limit." : " η is at the limit, so it bounces for ever.";
+      return [html("strong", {}, "It never arrives:"), why];
+    }
     const steps = (count ?? MOST_STEPS).toLocaleString("en-GB") + (count === 1 ? " step" : " steps");
-    return [html("strong", {}, count ? steps : `Over ${steps}`), " to get 1,000 times closer."];
+    const luck = " That is luck: η is not below the limit, but the start is on the valley’s floor.";
+    return [
+      html("strong", {}, count ? steps : `Over ${steps}`),
+      " to get 1,000 times closer.",
+      side >= 0 ? luck : "",
+    ];
   }
 
   const fact = (name, text, value) =>
-    html("div", {}, html("span", {}, text), html("span", { "data-fact": name }, rounded(value)));
+    html("div", {}, html("span", {}, text), html("span", { "data-fact": name }, value));
 
   mount("descent", "How many steps does descent need?", () => {
     const scale = slider("scale", "Scale of y", { min: 1, max: 10, step: 0.1, value: 4 });
@@ -89,8 +109,8 @@
     const step = slider("step", "Step size η", {
       min: 0.001, max: 2.5, step: 0.01, value: 0.1, log: true,
     });
-    const best = html("input", { type: "checkbox", name: "best", checked: "" });
-    step.input.addEventListener("input", () => (best.checked = false));
+    const best = checkbox("best", "Keep η at its best value");
+    step.node.addEventListener("input", () => (best.value = false));
     const facts = html("div", { class: "live-facts" });
     const picture = svg("svg", {
       viewBox: "0 0 346 308",
@@ -107,21 +127,23 @@
 
     function draw() {
       const loss = bowl(scale.value, correlation.value);
-      if (best.checked) step.value = loss.bestStep;
-      const { path, count } = descend(loss, step.value);
-      const diverges = count === null && step.value >= loss.limit;
-      picture.replaceChildren(scene(loss, path, diverges), frame);
+      if (best.value) step.value = loss.bestStep;
+      const { path, isCut, count } = descend(loss, step.value);
+      const side = sideOf(step.value, loss.limit);
+      const figures = figuresToTell(step.value, loss.limit);
+      step.show(figures);
+      picture.replaceChildren(scene(loss, path, count === null && side >= 0), frame);
       facts.replaceChildren(
-        fact("condition", "condition number κ", loss.steep / loss.flat),
-        fact("limit", "limit on η", loss.limit),
+        fact("condition", "condition number κ", rounded(loss.steep / loss.flat)),
+        fact("limit", "limit on η", rounded(loss.limit, figures)),
       );
-      return answer(count, diverges);
+      return [...answer(count, side), isCut ? ` Only the first ${MOST_DRAWN} steps are drawn.` : ""];
     }
 
-    const keepBest = html("label", { class: "live-check" }, best, "Keep η at its best value");
     return {
       picture,
-      controls: [scale.node, correlation.node, step.node, keepBest, facts],
+      controls: [scale, correlation, step, best],
+      readings: [facts],
       hint:
         "The scale is the standard deviation of y, and that of x is 1. Slide to 1, which is what " +
         "z-scoring does, and one step is enough. Then raise the correlation: the valley is back.",

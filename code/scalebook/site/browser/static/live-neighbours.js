@@ -1,8 +1,9 @@
-// Which of five points is nearest to the origin, as the unit of y changes.
+// Which of five points is nearest to the origin, as the unit of y changes, raw or scaled.
 "use strict";
 
 (() => {
-  const { html, svg, label, line, linear, rounded, slider, axes, clipped, mount } = ScalebookLive;
+  const { FITS, html, svg, label, line, linear, rounded, percent } = ScalebookLive;
+  const { slider, choice, axes, clipped, mount } = ScalebookLive;
 
   // `side` keeps the labels apart while the points lie on top of each other.
   const POINTS = [
@@ -13,69 +14,86 @@
     { name: "E", x: 1, y: 50, side: 1 },
   ];
 
-  function ranked(unit) {
-    return POINTS.map((point) => {
-      const y = point.y / unit;
-      const distance = Math.hypot(point.x, y);
-      return { ...point, y, distance, shareOfX: (point.x / distance) ** 2 };
+  // The scaler is fitted to the five points, and then applied to the origin as to any new row.
+  function measured(unit, scaling) {
+    const [xCentre, xSpread] = FITS[scaling](POINTS.map(({ x }) => x));
+    const [yCentre, ySpread] = FITS[scaling](POINTS.map(({ y }) => y / unit));
+    const scaled = ({ x, y }) => ({ x: (x - xCentre) / xSpread, y: (y / unit - yCentre) / ySpread });
+    const origin = scaled({ x: 0, y: 0 });
+    const points = POINTS.map((point) => {
+      const { x, y } = scaled(point);
+      const distance = Math.hypot(x - origin.x, y - origin.y);
+      const shareOfX = ((x - origin.x) / distance) ** 2;
+      return { ...point, x, y, distance, shown: distance.toPrecision(5), shareOfX };
     }).sort((a, b) => a.distance - b.distance);
+    // Points tie when the table cannot tell them apart.
+    const levelWith = (one) => points.filter(({ shown }) => shown === one.shown);
+    return { origin, points, nearest: levelWith(points[0]), farthest: levelWith(points.at(-1)) };
   }
 
   const box = { left: 48, top: 6, width: 270, height: 270 };
 
-  function ticks(reach) {
+  function ticks([low, high], reach) {
     const power = 10 ** Math.floor(Math.log10(reach / 2));
     const gap = [5, 2, 1].map((digit) => digit * power).find((size) => size <= reach / 2);
-    return Array.from({ length: Math.floor(reach / gap) + 1 }, (_, i) => i * gap);
+    const [first, last] = [Math.ceil(low / gap), Math.floor(high / gap)];
+    return Array.from({ length: last - first + 1 }, (_, i) => (first + i) * gap);
   }
 
-  function scene(points, unit) {
+  function scene({ origin, points, nearest }, unit, scaling) {
     // Both axes share one scale, so that what looks nearest is nearest.
-    const reach = 1.12 * Math.max(...points.flatMap((point) => [point.x, point.y]));
-    const x = linear([-0.12 * reach, reach], [box.left, box.left + box.width]);
-    const y = linear([-0.12 * reach, reach], [box.top + box.height, box.top]);
-    const [nearest] = points;
+    const reach = 1.12 * Math.max(...points.flatMap(({ x, y }) => [x - origin.x, y - origin.y]));
+    const [across, up] = [origin.x, origin.y].map((from) => [from - 0.12 * reach, from + reach]);
+    const x = linear(across, [box.left, box.left + box.width]);
+    const y = linear(up, [box.top + box.height, box.top]);
+    const [cx, cy] = [x(origin.x), y(origin.y)];
     const marks = points.flatMap((point) => [
       svg("circle", {
         cx: x(point.x), cy: y(point.y), r: 5,
-        class: point === nearest ? "live-red" : "live-grey",
+        class: nearest.includes(point) ? "live-red" : "live-grey",
       }),
       label(x(point.x) + 13 * point.side, y(point.y) - 4, point.name, { class: "live-name" }),
     ]);
+    const isRaw = scaling === "raw";
+    const title = (column) => (isRaw ? column : `${column}, after ${scaling}`);
     return [
       clipped(
         box,
-        svg("circle", { cx: x(0), cy: y(0), r: x(nearest.distance) - x(0), class: "live-reach" }),
-        line(x(0), y(0), x(nearest.x), y(nearest.y), "live-path live-red"),
+        svg("circle", { cx, cy, r: x(origin.x + points[0].distance) - cx, class: "live-reach" }),
+        ...nearest.map((point) => line(cx, cy, x(point.x), y(point.y), "live-path live-red")),
         ...marks,
-        svg("circle", { cx: x(0), cy: y(0), r: 4, class: "live-target" }),
-        label(x(0), y(0) + 18, "origin"),
+        svg("circle", { cx, cy, r: 4, class: "live-target" }),
+        label(cx - 18, cy + 18, isRaw ? "origin" : "origin, scaled too", { "text-anchor": "start" }),
       ),
       axes({
         x, y, box,
-        xTicks: ticks(reach),
-        yTicks: ticks(reach),
-        xTitle: "x",
-        yTitle: unit === 1 ? "y" : `y ÷ ${rounded(unit)}`,
+        xTicks: ticks(across, reach),
+        yTicks: ticks(up, reach),
+        xTitle: title("x"),
+        yTitle: title(unit === 1 ? "y" : `y ÷ ${rounded(unit)}`),
       }),
     ];
   }
 
-  function row({ name, distance, shareOfX }) {
-    const percent = `${Math.round(100 * shareOfX)}%`;
-    return html(
+  const row = ({ name, shown, shareOfX }, isNearest) =>
+    html(
       "tr",
-      {},
+      isNearest ? { class: "live-nearest" } : {},
       html("th", { scope: "row" }, name),
-      html("td", {}, distance.toPrecision(5)),
-      html("td", { class: "live-share", style: `--share: ${percent}` }, percent),
+      html("td", {}, shown),
+      html("td", { class: "live-share", style: `--share: ${100 * shareOfX}%` }, percent(shareOfX)),
     );
+
+  function verdict(points, place) {
+    const names = new Intl.ListFormat("en-GB").format(points.map(({ name }) => name));
+    return points.length > 1 ? `${names} tie for ${place}, to five figures` : `${names} is ${place}`;
   }
 
   mount("neighbours", "Which point is nearest to the origin?", () => {
     const unit = slider("unit", "Divide y by", {
       min: 1, max: 1000, step: 0.05, value: 1, log: true,
     });
+    const scaling = choice("scaling", "Then scale both features", Object.keys(FITS));
     const picture = svg("svg", {
       viewBox: "0 0 330 318",
       role: "img",
@@ -87,19 +105,21 @@
     );
 
     function draw() {
-      const points = ranked(unit.value);
-      picture.replaceChildren(...scene(points, unit.value));
-      rows.replaceChildren(...points.map(row));
-      const [nearest, farthest] = [points[0].name, points.at(-1).name];
-      return [html("strong", {}, `${nearest} is nearest`), ` and ${farthest} is farthest.`];
+      const found = measured(unit.value, scaling.value);
+      const { points, nearest, farthest } = found;
+      picture.replaceChildren(...scene(found, unit.value, scaling.value));
+      rows.replaceChildren(...points.map((point) => row(point, nearest.includes(point))));
+      return [html("strong", {}, verdict(nearest, "nearest")), `. ${verdict(farthest, "farthest")}.`];
     }
 
     return {
       picture,
-      controls: [unit.node, html("table", {}, html("thead", {}, html("tr", {}, ...headings)), rows)],
+      controls: [unit, scaling],
+      readings: [html("table", {}, html("thead", {}, html("tr", {}, ...headings)), rows)],
       hint:
         "Both axes are drawn to one scale, so at first x is too small to see. Slide to 1,000, as " +
-        "if y went from grams to kilograms, and follow E. The data never change, only the unit.",
+        "if y went from grams to kilograms, and follow E. Then choose min-max or z-score and " +
+        "slide again: nothing moves, because the scaler divides the unit out.",
       draw,
     };
   });

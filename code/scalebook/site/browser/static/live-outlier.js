@@ -2,13 +2,11 @@
 "use strict";
 
 (() => {
-  const { html, svg, label, line, linear, rounded, slider, mount } = ScalebookLive;
+  const { FITS, html, svg, label, line, linear, rounded, percent } = ScalebookLive;
+  const { slider, unlessScrolling, mount } = ScalebookLive;
 
   const NINE = [1, 2, 1, 4, 3, 2, 5, 6, 2];
   const [HOME, FARTHEST] = [7, 100];
-
-  const mean = (values) => values.reduce((sum, value) => sum + value) / values.length;
-  const deviation = (values) => Math.sqrt(mean(values.map((v) => (v - mean(values)) ** 2)));
 
   // Interpolates between neighbours, as numpy does.
   function quantile(values, share) {
@@ -19,14 +17,10 @@
   }
 
   // `fit` gives what a scaler subtracts and what it divides by.
-  const RAW = { name: "raw", ticks: [0, 25, 50, 75, 100], fit: () => [0, 1] };
+  const RAW = { name: "raw", ticks: [0, 25, 50, 75, 100], fit: FITS.raw };
   const SCALERS = [
-    {
-      name: "min-max",
-      ticks: [0, 0.5, 1],
-      fit: (v) => [Math.min(...v), Math.max(...v) - Math.min(...v)],
-    },
-    { name: "z-score", ticks: [-2, -1, 0, 1, 2, 3], fit: (v) => [mean(v), deviation(v)] },
+    { name: "min-max", ticks: [0, 0.5, 1], fit: FITS["min-max"] },
+    { name: "z-score", ticks: [-2, -1, 0, 1, 2, 3], fit: FITS["z-score"] },
     { name: "max-abs", ticks: [0, 0.5, 1], fit: (v) => [0, Math.max(...v.map(Math.abs))] },
     {
       name: "robust",
@@ -46,7 +40,7 @@
   function roomKept(scaler, outlier) {
     const width = ([low, high]) => high - low;
     const share = width(extent(scaled(scaler, outlier))) / width(extent(scaled(scaler, HOME)));
-    return `${Math.round(100 * share)}%`;
+    return percent(share);
   }
 
   const [WIDTH, ROW, AXIS, ENDS] = [340, 78, 44, [14, 322]];
@@ -87,14 +81,15 @@
   }
 
   // Dragging along the raw line moves the slider, which stays the one source of the value.
-  function dragStrip(picture, input) {
+  function dragStrip(picture, outlier) {
     const strip = svg("rect", { width: WIDTH, height: ROW, class: "live-drag" });
     const toValue = linear(ENDS, [RAW.ticks[0], RAW.ticks.at(-1)]);
+    const act = unlessScrolling(strip);
     function follow(event) {
       if (!strip.hasPointerCapture(event.pointerId)) return;
       const pointer = new DOMPoint(event.clientX, event.clientY);
-      input.value = toValue(pointer.matrixTransform(picture.getScreenCTM().inverse()).x);
-      input.dispatchEvent(new Event("input", { bubbles: true }));
+      const { x } = pointer.matrixTransform(picture.getScreenCTM().inverse());
+      act(() => outlier.move(toValue(x)));
     }
     strip.addEventListener("pointerdown", (event) => {
       strip.setPointerCapture(event.pointerId);
@@ -114,7 +109,7 @@
       role: "img",
       "aria-label": "The ten values on a number line, raw and under four scalers",
     });
-    picture.append(lines, dragStrip(picture, outlier.input));
+    picture.append(lines, dragStrip(picture, outlier));
 
     function draw() {
       lines.replaceChildren(...[RAW, ...SCALERS].map((s, i) => numberLine(s, outlier.value, i)));
@@ -128,7 +123,7 @@
 
     return {
       picture,
-      controls: [outlier.node],
+      controls: [outlier],
       hint:
         "The shaded bands show where the nine lie when the tenth value is 7. Only robust scaling " +
         "leaves them there, and it does not tame the outlier: it lets it run off the line.",

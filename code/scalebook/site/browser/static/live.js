@@ -22,35 +22,93 @@ const ScalebookLive = (() => {
   // The straight-line map that sends one interval onto another.
   const linear = ([a, b], [c, d]) => (value) => c + ((value - a) * (d - c)) / (b - a);
 
-  // A number to three significant figures, with a true minus sign.
-  const rounded = (value) =>
-    value.toLocaleString("en-GB", { maximumSignificantDigits: 3 }).replace("-", "−");
+  const mean = (values) => values.reduce((sum, value) => sum + value) / values.length;
+
+  // What each scaler subtracts from a column, and what it divides by.
+  const FITS = {
+    raw: () => [0, 1],
+    "min-max": (v) => [Math.min(...v), Math.max(...v) - Math.min(...v)],
+    "z-score": (v) => [mean(v), Math.sqrt(mean(v.map((value) => (value - mean(v)) ** 2)))],
+  };
+
+  // A number to so many significant figures, with a true minus sign.
+  const rounded = (value, figures = 3) =>
+    value.toLocaleString("en-GB", { maximumSignificantDigits: figures }).replace("-", "−");
+
+  // A whole percentage. Rounding never turns "some" into "none", or "most" into "all".
+  function percent(share) {
+    const whole = Math.round(100 * share);
+    if (Math.abs(share - whole / 100) < 1e-12) return `${whole}%`;
+    return { 0: "<1%", 100: ">99%" }[whole] ?? `${whole}%`;
+  }
+
+  // After Back a browser would refill an input and tell no one, so `mount` does that itself.
+  const field = (type, name, attributes = {}) =>
+    html("input", { type, name, autocomplete: "off", ...attributes });
+
+  // A finger on `element` may be starting to scroll the page. The function returned holds an
+  // action back until the finger lifts or goes sideways, and drops it if it goes up or down.
+  function unlessScrolling(element) {
+    const SLOP = 8; // pixels that a finger moves before its direction is clear
+    let touch = null;
+    function decide() {
+      if (touch && !touch.scrolls) touch.waiting?.();
+      touch = null;
+    }
+    element.addEventListener("pointerdown", ({ pointerType, clientX, clientY }) => {
+      touch = pointerType === "touch" ? { clientX, clientY } : null;
+    });
+    function onMove({ targetTouches: [finger] }) {
+      if (!touch || touch.scrolls) return;
+      const [across, down] = ["clientX", "clientY"].map((to) => Math.abs(finger[to] - touch[to]));
+      if (down > Math.max(SLOP, across)) touch.scrolls = true;
+      else if (across > SLOP) decide();
+    }
+    element.addEventListener("touchmove", onMove, { passive: true });
+    element.addEventListener("touchend", decide);
+    element.addEventListener("touchcancel", () => (touch = null));
+    return (action) => (touch ? (touch.waiting = action) : action());
+  }
 
   // A native range input, so touch, keyboard and screen readers work as they do elsewhere.
-  // With `log`, the input and its `step` are in powers of ten.
+  // With `log`, the input and its `step` are in powers of ten. The value is then rounded, so that
+  // the number shown is the number used.
   function slider(name, text, { min, max, step, value, log = false }) {
     const position = log ? Math.log10 : Number;
     const range = { min: position(min), max: position(max), step };
-    const input = html("input", { type: "range", name, ...range });
+    const input = field("range", name, range);
     const shown = html("span", { class: "live-value", "aria-hidden": "true" });
     let current;
-    function remember(number) {
-      current = number;
-      shown.textContent = rounded(number);
-      input.setAttribute("aria-valuetext", rounded(number));
+    function show(figures) {
+      shown.textContent = rounded(current, figures);
+      input.setAttribute("aria-valuetext", shown.textContent);
     }
-    input.addEventListener("input", () => {
-      remember(log ? 10 ** input.valueAsNumber : input.valueAsNumber);
+    // Only `move` tells the panel of a change, since the browser also moves the input on a scroll.
+    function move(to) {
+      input.value = to;
+      current = log ? Number((10 ** input.valueAsNumber).toPrecision(3)) : input.valueAsNumber;
+      show();
+      control.node.dispatchEvent(new Event("input", { bubbles: true }));
+    }
+    const act = unlessScrolling(input);
+    input.addEventListener("input", (event) => {
+      event.stopPropagation();
+      const to = input.value;
+      input.value = position(current);
+      act(() => move(to));
     });
     const control = {
-      input,
+      name,
+      move,
+      show,
       node: html("label", { class: "live-slider" }, html("span", {}, text), shown, input),
       get value() {
         return current;
       },
       set value(number) {
         input.value = position(number);
-        remember(number);
+        current = number;
+        show();
       },
     };
     control.value = value;
@@ -59,13 +117,32 @@ const ScalebookLive = (() => {
 
   // Native radio buttons, of which the first starts chosen.
   function choice(name, text, options) {
-    const inputs = options.map((value) => html("input", { type: "radio", name, value }));
+    const inputs = options.map((value) => field("radio", name, { value }));
     inputs[0].checked = true;
     const labels = inputs.map((input) => html("label", { class: "live-check" }, input, input.value));
     return {
+      name,
       node: html("fieldset", { class: "live-choice" }, html("legend", {}, text), ...labels),
       get value() {
         return inputs.find((input) => input.checked).value;
+      },
+      set value(option) {
+        inputs[Math.max(options.indexOf(option), 0)].checked = true;
+      },
+    };
+  }
+
+  // A native checkbox, which starts ticked.
+  function checkbox(name, text) {
+    const input = field("checkbox", name, { checked: "" });
+    return {
+      name,
+      node: html("label", { class: "live-check" }, input, text),
+      get value() {
+        return input.checked;
+      },
+      set value(ticked) {
+        input.checked = ticked;
       },
     };
   }
@@ -105,21 +182,31 @@ const ScalebookLive = (() => {
     document.addEventListener("DOMContentLoaded", () => {
       for (const still of document.querySelectorAll(`[data-live="${name}"]`)) {
         const answer = html("p", { class: "live-answer", role: "status" });
-        const { picture, controls, hint, draw } = build();
+        const { picture, controls, readings = [], hint, draw } = build();
+        const side = html("div", {}, ...controls.map(({ node }) => node), ...readings, answer);
         const panel = html(
           "div",
           { class: `live-figure live-${name}`, role: "group", "aria-label": question },
           html("p", { class: "live-question" }, html("span", {}, "Try it"), question),
-          html("div", { class: "live-body" }, picture, html("div", {}, ...controls, answer)),
+          html("div", { class: "live-body" }, picture, side),
           html("p", { class: "live-hint" }, hint),
         );
         const redraw = () => answer.replaceChildren(...draw());
-        panel.addEventListener("input", redraw);
+        const part = `figure ${name}`;
+        const kept = ScalebookEntry.recall(part) ?? {};
+        for (const control of controls) control.value = kept[control.name] ?? control.value;
+        panel.addEventListener("input", () => {
+          redraw();
+          ScalebookEntry.keep(part, Object.fromEntries(controls.map((c) => [c.name, c.value])));
+        });
         redraw();
         still.after(panel);
       }
     });
   }
 
-  return { html, svg, label, line, linear, rounded, slider, choice, axes, clipped, mount };
+  return {
+    FITS, html, svg, label, line, linear, rounded, percent,
+    slider, choice, checkbox, unlessScrolling, axes, clipped, mount,
+  };
 })();

@@ -6,25 +6,36 @@ for (const control of document.querySelectorAll("summary[aria-label], .search-bu
   control.removeAttribute("aria-label");
 }
 
-// The keyboard must reach whatever scrolls sideways: wide formulas, tables and code.
+// A drawer has done its job once a link in it is followed.
+for (const drawer of document.querySelectorAll("dialog[id$=sidebar-modal]")) {
+  drawer.addEventListener("click", (event) => event.target.closest("a[href]") && drawer.close());
+}
+
+// "Back to top" would float over the text. The bar at the top has room for it.
 (() => {
-  const WIDE = "div, pre, table, .math, mjx-container";
+  const button = document.getElementById("pst-back-to-top");
+  if (button) document.querySelector(".header-article-items__start")?.append(button);
+})();
 
-  function scrolls(element) {
-    const overflows = element.scrollWidth > element.clientWidth;
-    return overflows && ["auto", "scroll"].includes(getComputedStyle(element).overflowX);
+// A browser would break --strict at its hyphens. Only a word too long for a phone may break.
+for (const word of document.querySelectorAll("code.literal span.pre")) {
+  word.classList.toggle("whole-word", word.textContent.length <= 24);
+}
+
+// An output of one line has no columns to keep straight, so it can wrap.
+for (const output of document.querySelectorAll(".cell_output .output.stream pre")) {
+  output.classList.toggle("one-line", !output.textContent.trim().includes("\n"));
+}
+
+// Paper is white, so a dark page is printed in the light colours.
+(() => {
+  const { dataset } = document.documentElement;
+  function dress(forPaper) {
+    const system = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
+    const chosen = dataset.mode === "auto" ? system : dataset.mode;
+    dataset.theme = forPaper ? "light" : chosen;
   }
-
-  function addTabStops(article) {
-    const scrollers = [...article.querySelectorAll(WIDE)].filter(scrolls);
-    for (const element of scrollers) element.tabIndex = 0;
-  }
-
-  // The article changes size when maths is typeset, a fold opens or the phone is turned.
-  let settling;
-  const observer = new ResizeObserver(([{ target }]) => {
-    clearTimeout(settling);
-    settling = setTimeout(addTabStops, 100, target);
-  });
-  document.querySelectorAll("article").forEach((article) => observer.observe(article));
+  addEventListener("beforeprint", () => dress(true));
+  addEventListener("afterprint", () => dress(false));
+  matchMedia("print").addEventListener("change", ({ matches }) => dress(matches));
 })();
