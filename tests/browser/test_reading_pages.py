@@ -46,6 +46,20 @@ def test_a_wide_display_shrinks_and_then_scrolls(terms, scrolls, page):
     assert ("scroll for more" in style(box, "content", "::after")) == scrolls
 
 
+def test_code_that_only_just_fits_does_not_flicker(page):
+    line = '<span style="display: inline-block; width: calc(100% + 8px)">x</span>'
+    code = add_to_article(page, f'<pre style="padding: 16px">{line}</pre>').locator("pre")
+    script = """async code => {
+        const heights = new Set();
+        for (let frame = 0; frame < 6; frame++) {
+            heights.add(code.offsetHeight);
+            await new Promise(requestAnimationFrame);
+        }
+        return heights.size;
+    }"""
+    assert code.evaluate(script) == 1
+
+
 def test_an_accent_is_not_clipped(page):
     cell = r'<td style="padding: 1em"><p><span class="math">\(\hat\theta\)</span></p></td>'
     added = add_to_article(page, f"<table><tr>{cell}</tr></table>")

@@ -40,8 +40,9 @@
   function markScrollers(article) {
     const scrollers = [...article.querySelectorAll(MAY_SCROLL)].filter(scrolls);
     const sides = new Map(scrollers.filter(overflows).map((box) => [box, hiddenSides(box)]));
+    // The mark is emptied, never removed: it alters a box's measured width, so could flicker.
     for (const box of article.querySelectorAll("[data-more]")) {
-      if (!sides.has(box)) delete box.dataset.more;
+      if (!sides.has(box)) box.dataset.more = "";
     }
     for (const [box, hidden] of sides) box.dataset.more = hidden;
     for (const box of scrollers) box.tabIndex = 0;
