@@ -60,13 +60,13 @@ def test_code_that_only_just_fits_does_not_flicker(page):
     assert code.evaluate(script) == 1
 
 
-def test_an_accent_is_not_clipped(page):
-    cell = r'<td style="padding: 1em"><p><span class="math">\(\hat\theta\)</span></p></td>'
-    added = add_to_article(page, f"<table><tr>{cell}</tr></table>")
-    page.evaluate("document.fonts.ready")
-    drawn = added.screenshot()
-    added.locator(".math").evaluate("formula => formula.style.overflow = 'visible'")
-    assert added.screenshot() == drawn
+def test_an_accent_is_neither_clipped_nor_taken_for_a_wide_formula(page):
+    cells = (
+        rf'<td><p><span class="math">\({f}\)</span></p></td>' for f in (r"\hat\theta", r"\bar X")
+    )
+    added = add_to_article(page, f'<table class="table"><tr>{"".join(cells)}</tr></table>')
+    script = "all => all.map(box => [box.style.fontSize, box.scrollWidth - box.clientWidth])"
+    assert added.locator(".math").evaluate_all(script) == [["", 0], ["", 0]]
 
 
 def test_the_contents_drawer_closes_after_a_tap(page):
