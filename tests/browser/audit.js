@@ -53,7 +53,9 @@ window.audit = {
 
   // A box that is too narrow for what it holds must scroll, and show that it does.
   narrowBoxes() {
-    const UNSEEN = "mjx-container *, svg *, textarea, select, input, .visually-hidden";
+    // The gutter holds an invisible copy of each line, which only gives its number a height.
+    const UNSEEN =
+      "mjx-container *, svg *, textarea, select, input, .visually-hidden, #checker-gutter";
     const boxes = [...document.querySelectorAll(`:is(article *, .math):not(${UNSEEN})`)];
     const narrow = boxes.filter((box) => box.clientWidth && box.scrollWidth > box.clientWidth + 1);
     return narrow.flatMap((box) => {

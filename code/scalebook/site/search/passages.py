@@ -37,6 +37,7 @@ class Passage:
     number: str = ""
     text: list[str] = field(default_factory=list)  # one string for each paragraph
     code: list[str] = field(default_factory=list)  # one for each line
+    bold: list[str] = field(default_factory=list)  # the book sets a term in bold to define it
     terms: list[str] = field(default_factory=list)  # the glossary's names for what it defines
     inner: list[str] = field(default_factory=list)  # the other anchors in it
     link: str = ""  # where a glossary entry points
@@ -80,6 +81,7 @@ def _read(element: Tag, passage: Passage, found: list[Passage]) -> None:
     elif element.name in ("p", "tr", "dt") or "math" in names or _is_plain_block(element):
         passage.text += filter(None, [_line(element)])
         passage.inner += [str(each["id"]) for each in element.find_all(id=True)]
+        passage.bold += map(_line, element.find_all("strong"))
     else:
         for child in element.find_all(recursive=False):
             _read(child, passage, found)

@@ -5,7 +5,7 @@
 (() => {
   const SMALLEST_SCALE = 0.66;
   const ROWS = ".derivation-right, .derivation-opening";
-  const MAY_SCROLL = "div, pre, table, .math, mjx-container";
+  const MAY_SCROLL = "div, p, ul, ol, pre, table, .math, mjx-container";
 
   const overflows = (box) => box.scrollWidth > box.clientWidth + 1;
   // In a displayed formula it is MathJax's own box that scrolls.
