@@ -12,7 +12,7 @@ import polars as pl
 import pyarrow as pa
 import pytest
 
-from scalebook.scalers import MinMax, ZScore, min_max
+from scalebook.scalers import MinMax, ZScore, blocks, min_max, reading
 
 pytestmark = pytest.mark.filterwarnings("error")
 FRAMES = [pl.DataFrame, pa.table, pa.record_batch]
@@ -114,3 +114,32 @@ def test_columns_must_agree_with_a_series_name_but_not_with_default_labels():
         fitted_on("a", "b").inverse_transform(pl.Series("a", [1.0]), columns="b")
     unlabelled = pd.DataFrame([[1, 0.5]])
     assert fitted_on(0, 1).inverse_transform(unlabelled, columns=[1, 0]).tolist() == [[1000, 5]]
+
+
+@pytest.mark.parametrize("frame", [*FRAMES, lambda columns: pd.DataFrame(columns, copy=False)])
+@pytest.mark.parametrize("offset", [0, 2.0**60])
+@pytest.mark.parametrize("weights", [None, np.arange(101) % 3])
+def test_long_columns_read_in_place_give_the_bits_of_an_array(
+    scaler, frame, offset, weights, monkeypatch
+):
+    for module in (blocks, reading):
+        monkeypatch.setattr(module, "BLOCK_SIZE", 40)
+    table = np.random.default_rng(0).normal(size=(3, 101)).T * [1e-200, 1e4, 5] + [0, offset, -3]
+    table[::7, 2] = np.nan
+    data = frame({name: column.copy() for name, column in zip("abc", table.T, strict=True)})
+    assert isinstance(reading.read(data, may_stay_apart=True).values, blocks.LongColumns)
+
+    fitted, expected = scaler(), scaler()
+    scaled = fitted.fit_transform(data, sample_weight=weights)
+    np.testing.assert_array_equal(scaled, expected.fit_transform(table, sample_weight=weights))
+    np.testing.assert_array_equal(fitted.transform(data), scaled)
+    np.testing.assert_array_equal(fitted.inverse_transform(data), expected.inverse_transform(table))
+    np.testing.assert_array_equal(np.asarray(data), table)
+
+
+def test_infinity_in_a_long_column_is_named(monkeypatch):
+    monkeypatch.setattr(blocks, "BLOCK_SIZE", 2)
+    fitted = MinMax().fit(pl.DataFrame({"a": [1.0, 2, 3], "b": [4.0, 5, 6]}))
+    for method in (fitted.fit, fitted.partial_fit, fitted.transform):
+        with pytest.raises(ValueError, match="infinity in column 'b'"):
+            method(pl.DataFrame({"a": [1.0, 2, 3], "b": [4.0, 5, np.inf]}))

@@ -4,13 +4,35 @@ Main memory is slow. Ten operations on one small block, then on the next, fetch 
 once; ten operations on the whole table fetch it ten times.
 """
 
-from typing import Literal, NamedTuple
+from collections.abc import Sequence
+from typing import Literal, NamedTuple, TypeGuard
 
 import numpy as np
 
 BLOCK_SIZE = 2**18  # values: two megabytes
 # numpy pays a fixed price for each run of neighbouring values, so runs should be this long.
 LONG_RUN = 5000
+
+
+class LongColumns:
+    """A frame's columns, left where they lie. Each fills a block, so joining would gain nothing."""
+
+    dtype = np.dtype(np.float64)
+
+    def __init__(self, columns: Sequence[np.ndarray]) -> None:
+        self.columns = columns
+        self.shape = (len(columns[0]), len(columns))
+        self.size = self.shape[0] * self.shape[1]
+
+    @classmethod
+    def can_hold(cls, column: np.ndarray) -> bool:
+        return column.dtype == cls.dtype and column.flags.c_contiguous and len(column) >= BLOCK_SIZE
+
+    def joined(self) -> np.ndarray:
+        return np.array(self.columns).T
+
+
+Dense = np.ndarray | LongColumns
 
 
 def spans(length: int, step: int) -> list[slice]:
@@ -22,7 +44,9 @@ def row_spans(table: np.ndarray, size: int = BLOCK_SIZE) -> list[slice]:
     return spans(n_rows, max(1, size // n_columns))
 
 
-def is_row_major(table: np.ndarray) -> bool:
+def is_row_major(table: Dense) -> TypeGuard[np.ndarray]:
+    if isinstance(table, LongColumns):
+        return False
     return table.flags.c_contiguous and not table.flags.f_contiguous
 
 
@@ -31,6 +55,13 @@ def column_bands(table: np.ndarray) -> list[slice]:
     n_rows, n_columns = table.shape
     height = n_rows if table.flags.f_contiguous else min(n_rows, LONG_RUN)
     return spans(n_columns, max(1, BLOCK_SIZE // height))
+
+
+def bands_of(table: Dense) -> list[tuple[slice, np.ndarray]]:
+    """Each band, and a view of its columns."""
+    if isinstance(table, LongColumns):
+        return [(slice(j, j + 1), column[:, np.newaxis]) for j, column in enumerate(table.columns)]
+    return [(band, table[:, band]) for band in column_bands(table)]
 
 
 def fold(table: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -50,7 +81,7 @@ class Block(NamedTuple):
     order: Literal["C", "F"]  # of its working copy
 
 
-def blocks_of(table: np.ndarray, size: int) -> list[Block]:
+def blocks_of(table: Dense, size: int) -> list[Block]:
     """Band by band. A block may be folded.
 
     Sums down a column stay accurate: a folded block has few rows, and any other is copied as
@@ -60,7 +91,7 @@ def blocks_of(table: np.ndarray, size: int) -> list[Block]:
         folded, rest = fold(table)
         parts = [Block(slice(None), folded, "C"), Block(slice(None), rest, "F")]
     else:
-        parts = [Block(band, table[:, band], "F") for band in column_bands(table)]
+        parts = [Block(band, view, "F") for band, view in bands_of(table)]
     return [
         Block(band, view[rows], order)
         for band, view, order in parts

@@ -9,8 +9,10 @@ from scipy import sparse
 from scalebook.scalers.blocks import (
     BLOCK_SIZE,
     LONG_RUN,
+    Dense,
+    LongColumns,
     Scratch,
-    column_bands,
+    bands_of,
     fold,
     is_row_major,
     row_spans,
@@ -39,7 +41,7 @@ def map_table(
         result = values.astype(dtype, copy=True)
         pieces = _sparse_pieces(values, result)
     else:
-        result = values if overwrite else np.empty_like(values, dtype=dtype)
+        result = values if overwrite else _empty_like(values, dtype)
         pieces = _dense_pieces(values, result)
 
     alarms: list[str] = []  # the processor reports an overflow, which saves searching for one
@@ -73,15 +75,21 @@ def map_table(
     return result
 
 
-def _dense_pieces(values: np.ndarray, result: np.ndarray) -> Iterator[Piece]:
+def _empty_like(values: Dense, dtype: type) -> np.ndarray:
+    if isinstance(values, LongColumns):
+        return np.empty(values.shape, dtype, order="F")
+    return np.empty_like(values, dtype=dtype)
+
+
+def _dense_pieces(values: Dense, result: np.ndarray) -> Iterator[Piece]:
     columns = np.arange(values.shape[1])
     if is_row_major(values) and values.size > LONG_RUN:
         for source, target in zip(fold(values), fold(result), strict=True):
             if source.size:
                 yield source, target, np.tile(columns, source.shape[1] // len(columns))
     else:
-        for band in column_bands(values):
-            yield values[:, band], result[:, band], columns[band]
+        for band, view in bands_of(values):
+            yield view, result[:, band], columns[band]
 
 
 def _sparse_pieces(values: Any, result: Any) -> Iterator[Piece]:

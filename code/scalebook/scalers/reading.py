@@ -15,7 +15,7 @@ import pandas as pd
 from scipy import sparse
 from sklearn.utils import check_array
 
-from scalebook.scalers.blocks import BLOCK_SIZE
+from scalebook.scalers.blocks import BLOCK_SIZE, LongColumns, bands_of
 from scalebook.scalers.floats import two_sum
 from scalebook.scalers.frames import columns_of, is_frame, wrapped
 from scalebook.scalers.threads import in_shares
@@ -34,7 +34,7 @@ Numbers = tuple[np.ndarray, np.ndarray | None]  # rounded values, and what the r
 class Table:
     """Rows by columns, with NaN where a value is missing. It may share the caller's memory."""
 
-    values: Any  # an array, or a CSR or CSC matrix
+    values: Any  # an array, a CSR or CSC matrix, or LongColumns
     labels: Sequence[Any]  # what messages call the columns
     residue: np.ndarray | None = None  # true value - values, where float64 is too short
     long_columns: Any = False  # a mask of columns that may outgrow float64 in a later batch
@@ -56,6 +56,9 @@ class Table:
         origin = np.zeros(self.values.shape[1])
         if sparse.issparse(self.values):
             return origin
+        if isinstance(self.values, LongColumns):
+            bands = [Table(view, self.labels[band]) for band, view in bands_of(self.values)]
+            return np.concatenate([band.nearby_origin() for band in bands])
         if self.residue is None:
             # A reader of files turns a batch of long integers into floats if it has a gap.
             # The next batch may be integers again, so the first rows are checked for such floats.
@@ -77,6 +80,8 @@ class Table:
         """The values less the origin, rounded only after the subtraction."""
         if sparse.issparse(self.values) or not origin.any():
             return self.values
+        if isinstance(self.values, LongColumns):
+            return self.values.joined() - origin
         if self.residue is None:
             return self.values - origin
         with np.errstate(invalid="ignore"):  # infinity is reported later, with its column
@@ -84,11 +89,12 @@ class Table:
         return distance + np.nan_to_num(lost + self.residue)
 
 
-def read(data: Any) -> Table:
+def read(data: Any, *, may_stay_apart: bool = False) -> Table:
+    """With `may_stay_apart`, a long frame's columns are not copied into one array."""
     if sparse.issparse(data):
         return _read_sparse(data)
     if is_frame(frame := wrapped(data)):
-        return _read_frame(frame)
+        return _read_frame(frame, may_stay_apart)
     array = _check_shape(as_array(data))
     labels = range(array.shape[1])
     missing = np.ma.getmask(data) if np.ma.isMaskedArray(data) else np.ma.nomask
@@ -132,15 +138,20 @@ def _read_sparse(matrix: Any) -> Table:
     return Table(matrix, range(matrix.shape[1]))
 
 
-def _read_frame(frame: Any) -> Table:
+def _read_frame(frame: Any, may_stay_apart: bool) -> Table:
     labels = list(frame.columns)
     if 0 in frame.shape:
         _check_shape(np.zeros(frame.shape))
     if isinstance(frame, pd.DataFrame) and _is_one_array(frame):
         values, residue = _split(frame.to_numpy(), np.ma.nomask)
         return Table(values, labels, residue)
-    columns = zip(columns_of(frame), labels, strict=True)
-    return _join([_read_column(*column, label) for column, label in columns], labels)
+    named = zip(columns_of(frame), labels, strict=True)
+    columns = [_read_column(*column, label) for column, label in named]
+    if may_stay_apart and all(
+        residue is None and LongColumns.can_hold(values) for values, residue in columns
+    ):
+        return Table(LongColumns([values for values, _ in columns]), labels)
+    return _join(columns, labels)
 
 
 def _is_one_array(frame: pd.DataFrame) -> bool:

@@ -11,7 +11,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from scalebook.scalers.blocks import BLOCK_SIZE, Block, Scratch, blocks_of, down_columns
+from scalebook.scalers.blocks import (
+    BLOCK_SIZE,
+    Block,
+    Dense,
+    LongColumns,
+    Scratch,
+    blocks_of,
+    down_columns,
+)
 from scalebook.scalers.columns import refuse_infinity
 from scalebook.scalers.floats import two_sum, unit_for
 from scalebook.scalers.threads import in_shares
@@ -42,7 +50,7 @@ class Summary(NamedTuple):
         return self.high / unit - self.low / unit
 
 
-def summarize(values: np.ndarray, labels: Sequence[Any], *, moments: bool) -> Summary:
+def summarize(values: Dense, labels: Sequence[Any], *, moments: bool) -> Summary:
     """Read the table once. Without `moments`, the mean and the squares are left at 0."""
 
     def job(share: Sequence[Block]) -> list[Summary]:
@@ -50,7 +58,8 @@ def summarize(values: np.ndarray, labels: Sequence[Any], *, moments: bool) -> Su
         return [_summarize_block(each, labels[each.band], moments, scratch) for each in share]
 
     # The extremes need no working copy, and then fewer calls to numpy gain more than the cache.
-    is_read_in_place = not moments and values.dtype == np.float64 and values.flags.forc
+    is_contiguous = isinstance(values, LongColumns) or values.flags.forc
+    is_read_in_place = not moments and values.dtype == np.float64 and is_contiguous
     blocks = blocks_of(values, BLOCK_SIZE * (4 if is_read_in_place else 1))
     summaries = zip(blocks, in_shares(job, blocks, values.size), strict=True)
     bands = groupby(summaries, key=lambda pair: pair[0].band)
