@@ -30,7 +30,8 @@ def first_loads(browser, address, site):
     for path in sorted(site.glob("chapters/*.html")):
         if path.stem != "checker":
             visit = driver.Visit(browser, f"{address}chapters/{path.name}", **driver.DESKTOP)
-            visit.page.wait_for_load_state("networkidle")
+            # The fonts come last. "networkidle" may never fire once a page sets its history entry.
+            visit.page.evaluate("async () => { await document.fonts.ready }")
             sizes[path.stem] = visit.bytes_loaded() / 1e6
             visit.context.close()
     largest = max(sizes, key=sizes.get)
