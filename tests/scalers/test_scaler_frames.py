@@ -127,7 +127,7 @@ def test_long_columns_read_in_place_give_the_bits_of_an_array(
     table = np.random.default_rng(0).normal(size=(3, 101)).T * [1e-200, 1e4, 5] + [0, offset, -3]
     table[::7, 2] = np.nan
     data = frame({name: column.copy() for name, column in zip("abc", table.T, strict=True)})
-    assert isinstance(reading.read(data, may_stay_apart=True).values, blocks.LongColumns)
+    assert isinstance(reading.read(data).values, blocks.SeparateColumns)
 
     fitted, expected = scaler(), scaler()
     scaled = fitted.fit_transform(data, sample_weight=weights)

@@ -64,7 +64,7 @@ class Scaler(OneToOneFeatureMixin, TransformerMixin, BaseEstimator, ABC):
 
         Missing values are skipped, and `y` is ignored. A row of weight 2 counts as two rows.
         """
-        return self._learn(X, self._read(X, sample_weight), sample_weight, resume=False)
+        return self._learn(X, self._read(X), sample_weight, resume=False)
 
     def transform(self, X: Any) -> Any:
         """A scaled copy of X: float32 for float32, otherwise float64. Missing stays missing."""
@@ -76,7 +76,7 @@ class Scaler(OneToOneFeatureMixin, TransformerMixin, BaseEstimator, ABC):
 
     def fit_transform(self, X: Any, y: Any = None, sample_weight: Any = None) -> Any:
         """The same as `fit` and then `transform`, with X read and checked only once."""
-        table = self._read(X, sample_weight)
+        table = self._read(X)
         self._learn(X, table, sample_weight, resume=False)
         return _masked_like(X, self._scale_table(table, known_finite=sample_weight is None))
 
@@ -215,15 +215,14 @@ class Scaler(OneToOneFeatureMixin, TransformerMixin, BaseEstimator, ABC):
         }
         return self
 
-    def _read(self, X: Any, sample_weight: Any = None) -> Table:
+    def _read(self, X: Any) -> Table:
         if sparse.issparse(X) and not self._takes_sparse:
             raise TypeError(
                 f"{type(self).__name__} subtracts each column's {self._subtracts}, which can turn "
                 "the zeros of a sparse matrix into other numbers and fill memory. Use MaxAbs "
                 "or ZScore(with_mean=False), which keep zeros, or pass X.toarray()."
             )
-        # Weights and quantiles need the table as one array.
-        return read(X, may_stay_apart=sample_weight is None and isinstance(self, StreamingScaler))
+        return read(X)
 
     def _check_columns(self, X: Any) -> None:
         self._check_order(X)
@@ -285,8 +284,7 @@ class StreamingScaler(Scaler):
 
     def partial_fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
         """Add the rows of X to those already seen. The result agrees with one fit on them all."""
-        table = self._read(X, sample_weight)
-        return self._learn(X, table, sample_weight, resume=self.__sklearn_is_fitted__())
+        return self._learn(X, self._read(X), sample_weight, resume=self.__sklearn_is_fitted__())
 
 
 def _masked_like(X: Any, result: Any) -> Any:

@@ -14,7 +14,7 @@ BLOCK_SIZE = 2**18  # values: two megabytes
 LONG_RUN = 5000
 
 
-class LongColumns:
+class SeparateColumns:
     """A frame's columns, left where they lie. Each fills a block, so joining would gain nothing."""
 
     dtype = np.dtype(np.float64)
@@ -32,7 +32,7 @@ class LongColumns:
         return np.array(self.columns).T
 
 
-Dense = np.ndarray | LongColumns
+Dense = np.ndarray | SeparateColumns
 
 
 def spans(length: int, step: int) -> list[slice]:
@@ -45,23 +45,18 @@ def row_spans(table: np.ndarray, size: int = BLOCK_SIZE) -> list[slice]:
 
 
 def is_row_major(table: Dense) -> TypeGuard[np.ndarray]:
-    if isinstance(table, LongColumns):
+    if isinstance(table, SeparateColumns):
         return False
     return table.flags.c_contiguous and not table.flags.f_contiguous
 
 
-def column_bands(table: np.ndarray) -> list[slice]:
-    """Groups of columns, narrow enough that a block of one has long columns."""
-    n_rows, n_columns = table.shape
-    height = n_rows if table.flags.f_contiguous else min(n_rows, LONG_RUN)
-    return spans(n_columns, max(1, BLOCK_SIZE // height))
-
-
-def bands_of(table: Dense) -> list[tuple[slice, np.ndarray]]:
-    """Each band, and a view of its columns."""
-    if isinstance(table, LongColumns):
+def bands_of(table: Dense, *, whole_columns: bool = False) -> list[tuple[slice, np.ndarray]]:
+    """Groups of columns and their views, narrow enough that a block of one has long columns."""
+    if isinstance(table, SeparateColumns):
         return [(slice(j, j + 1), column[:, np.newaxis]) for j, column in enumerate(table.columns)]
-    return [(band, table[:, band]) for band in column_bands(table)]
+    n_rows, n_columns = table.shape
+    height = n_rows if whole_columns or table.flags.f_contiguous else min(n_rows, LONG_RUN)
+    return [(band, table[:, band]) for band in spans(n_columns, max(1, BLOCK_SIZE // height))]
 
 
 def fold(table: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -10,8 +10,8 @@ from scalebook.scalers.blocks import (
     BLOCK_SIZE,
     LONG_RUN,
     Dense,
-    LongColumns,
     Scratch,
+    SeparateColumns,
     bands_of,
     fold,
     is_row_major,
@@ -76,7 +76,7 @@ def map_table(
 
 
 def _empty_like(values: Dense, dtype: type) -> np.ndarray:
-    if isinstance(values, LongColumns):
+    if isinstance(values, SeparateColumns):
         return np.empty(values.shape, dtype, order="F")
     return np.empty_like(values, dtype=dtype)
 

@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from scalebook.scalers.blocks import BLOCK_SIZE, spans
+from scalebook.scalers.blocks import Dense, bands_of
 from scalebook.scalers.floats import unit_for
 from scalebook.scalers.line import Line
 from scalebook.scalers.summary import Summary
 
 
 def quartile_line(
-    values: np.ndarray,
+    values: Dense,
     summary: Summary,
     ends: tuple[float, float] = (0.25, 0.75),
     weights: np.ndarray | None = None,
@@ -19,7 +19,8 @@ def quartile_line(
     if weights is None:
         below, above, share = _neighbours(values, levels, summary.count)
     else:
-        found = [_weighted_neighbours(column, levels[:, 0], weights) for column in values.T]
+        columns = (column for _, view in bands_of(values) for column in view.T)
+        found = [_weighted_neighbours(column, levels[:, 0], weights) for column in columns]
         below, above, share = np.stack(found, axis=-1)
     low, high = summary.low, summary.high
 
@@ -39,14 +40,13 @@ def quartile_line(
     return Line(unit, below[1], measured_from(below[1])[1], last - first), tied & (low < high)
 
 
-def _neighbours(values: np.ndarray, levels: np.ndarray, count: np.ndarray) -> np.ndarray:
+def _neighbours(values: Dense, levels: np.ndarray, count: np.ndarray) -> np.ndarray:
     """The values on each side of each quantile, and its share of the way between them."""
-    n_rows, n_columns = values.shape
     rank = levels * np.maximum(count - 1, 0)
     ranks = np.vstack([np.floor(rank), np.ceil(rank)]).astype(np.intp)
     picked = np.empty(ranks.shape)
-    for columns in spans(n_columns, max(1, BLOCK_SIZE // n_rows)):
-        band = np.array(values[:, columns], dtype=np.float64, order="F")
+    for columns, view in bands_of(values, whole_columns=True):
+        band = np.array(view, dtype=np.float64, order="F")
         band.partition(np.unique(ranks[:, columns]), axis=0)  # NaN goes last
         picked[:, columns] = np.take_along_axis(band, ranks[:, columns], axis=0)
     return np.array([picked[:3], picked[3:], rank % 1])

@@ -15,7 +15,7 @@ import pandas as pd
 from scipy import sparse
 from sklearn.utils import check_array
 
-from scalebook.scalers.blocks import BLOCK_SIZE, LongColumns, bands_of
+from scalebook.scalers.blocks import BLOCK_SIZE, SeparateColumns, bands_of
 from scalebook.scalers.floats import two_sum
 from scalebook.scalers.frames import columns_of, is_frame, wrapped
 from scalebook.scalers.threads import in_shares
@@ -34,7 +34,7 @@ Numbers = tuple[np.ndarray, np.ndarray | None]  # rounded values, and what the r
 class Table:
     """Rows by columns, with NaN where a value is missing. It may share the caller's memory."""
 
-    values: Any  # an array, a CSR or CSC matrix, or LongColumns
+    values: Any  # an array, a CSR or CSC matrix, or SeparateColumns
     labels: Sequence[Any]  # what messages call the columns
     residue: np.ndarray | None = None  # true value - values, where float64 is too short
     long_columns: Any = False  # a mask of columns that may outgrow float64 in a later batch
@@ -46,7 +46,8 @@ class Table:
 
     def of_rows(self, chosen: np.ndarray) -> "Table":
         residue = None if self.residue is None else self.residue[chosen]
-        return Table(self.values[chosen], self.labels, residue, self.long_columns)
+        values = self.values.joined() if isinstance(self.values, SeparateColumns) else self.values
+        return Table(values[chosen], self.labels, residue, self.long_columns)
 
     def nearby_origin(self) -> np.ndarray:
         """For a column with more digits than float64, a point amid its values. Otherwise 0.
@@ -56,31 +57,30 @@ class Table:
         origin = np.zeros(self.values.shape[1])
         if sparse.issparse(self.values):
             return origin
-        if isinstance(self.values, LongColumns):
-            bands = [Table(view, self.labels[band]) for band, view in bands_of(self.values)]
-            return np.concatenate([band.nearby_origin() for band in bands])
+        bands = bands_of(self.values)
         if self.residue is None:
             # A reader of files turns a batch of long integers into floats if it has a gap.
             # The next batch may be integers again, so the first rows are checked for such floats.
-            rows = self.values[:FIRST_ROWS]
+            rows = np.hstack([view[:FIRST_ROWS] for _, view in bands])
             if np.isnan(rows).all(axis=0).any():  # a column starts later, so use the extremes
-                rows = np.array([np.fmin.reduce(self.values), np.fmax.reduce(self.values)])
+                rows = np.hstack([[np.fmin.reduce(v), np.fmax.reduce(v)] for _, v in bands])
             size = np.abs(rows, dtype=np.float64)
             too_long = (size > LARGE) & (size <= 2.0**64)
         else:
             too_long = (self.residue != 0) | (np.abs(self.values) > LARGE) | self.long_columns
-        for position in np.flatnonzero(too_long.any(axis=0)):
-            column = self.values[:, position].astype(np.float64)
-            usable = column[np.abs(column) < FARTHEST_ORIGIN]
-            if usable.size:
-                origin[position] = np.quantile(usable, 0.5, method="lower")
+        for band, view in bands:
+            for position in np.flatnonzero(too_long[:, band].any(axis=0)):
+                column = view[:, position].astype(np.float64)
+                usable = column[np.abs(column) < FARTHEST_ORIGIN]
+                if usable.size:
+                    origin[band][position] = np.quantile(usable, 0.5, method="lower")
         return origin
 
     def measured_from(self, origin: np.ndarray) -> Any:
         """The values less the origin, rounded only after the subtraction."""
         if sparse.issparse(self.values) or not origin.any():
             return self.values
-        if isinstance(self.values, LongColumns):
+        if isinstance(self.values, SeparateColumns):
             return self.values.joined() - origin
         if self.residue is None:
             return self.values - origin
@@ -89,12 +89,11 @@ class Table:
         return distance + np.nan_to_num(lost + self.residue)
 
 
-def read(data: Any, *, may_stay_apart: bool = False) -> Table:
-    """With `may_stay_apart`, a long frame's columns are not copied into one array."""
+def read(data: Any) -> Table:
     if sparse.issparse(data):
         return _read_sparse(data)
     if is_frame(frame := wrapped(data)):
-        return _read_frame(frame, may_stay_apart)
+        return _read_frame(frame)
     array = _check_shape(as_array(data))
     labels = range(array.shape[1])
     missing = np.ma.getmask(data) if np.ma.isMaskedArray(data) else np.ma.nomask
@@ -138,7 +137,7 @@ def _read_sparse(matrix: Any) -> Table:
     return Table(matrix, range(matrix.shape[1]))
 
 
-def _read_frame(frame: Any, may_stay_apart: bool) -> Table:
+def _read_frame(frame: Any) -> Table:
     labels = list(frame.columns)
     if 0 in frame.shape:
         _check_shape(np.zeros(frame.shape))
@@ -147,10 +146,8 @@ def _read_frame(frame: Any, may_stay_apart: bool) -> Table:
         return Table(values, labels, residue)
     named = zip(columns_of(frame), labels, strict=True)
     columns = [_read_column(*column, label) for column, label in named]
-    if may_stay_apart and all(
-        residue is None and LongColumns.can_hold(values) for values, residue in columns
-    ):
-        return Table(LongColumns([values for values, _ in columns]), labels)
+    if all(residue is None and SeparateColumns.can_hold(values) for values, residue in columns):
+        return Table(SeparateColumns([values for values, _ in columns]), labels)
     return _join(columns, labels)
 
 

@@ -15,8 +15,8 @@ from scalebook.scalers.blocks import (
     BLOCK_SIZE,
     Block,
     Dense,
-    LongColumns,
     Scratch,
+    SeparateColumns,
     blocks_of,
     down_columns,
 )
@@ -58,7 +58,7 @@ def summarize(values: Dense, labels: Sequence[Any], *, moments: bool) -> Summary
         return [_summarize_block(each, labels[each.band], moments, scratch) for each in share]
 
     # The extremes need no working copy, and then fewer calls to numpy gain more than the cache.
-    is_contiguous = isinstance(values, LongColumns) or values.flags.forc
+    is_contiguous = isinstance(values, SeparateColumns) or values.flags.forc
     is_read_in_place = not moments and values.dtype == np.float64 and is_contiguous
     blocks = blocks_of(values, BLOCK_SIZE * (4 if is_read_in_place else 1))
     summaries = zip(blocks, in_shares(job, blocks, values.size), strict=True)

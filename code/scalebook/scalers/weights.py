@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from scalebook.scalers.blocks import BLOCK_SIZE, column_bands, row_spans, spans
+from scalebook.scalers.blocks import BLOCK_SIZE, Dense, bands_of, row_spans, spans
 from scalebook.scalers.columns import refuse_infinity
 from scalebook.scalers.floats import two_sum, unit_for
 from scalebook.scalers.summary import Summary, merge, merge_all, side_by_side
@@ -31,11 +31,11 @@ def read_weights(sample_weight: Any, n_rows: int) -> np.ndarray:
 
 
 def summarize_weighted(
-    values: np.ndarray, weights: np.ndarray, labels: Sequence[Any], moments: bool
+    values: Dense, weights: np.ndarray, labels: Sequence[Any], moments: bool
 ) -> Summary:
     bands = []
-    for columns in column_bands(values):
-        band, summaries = values[:, columns], []
+    for columns, band in bands_of(values):
+        summaries = []
         for rows in row_spans(band):
             height, width = band[rows].shape
             runs = band[rows].ravel("F"), np.tile(weights[rows], width), np.full(width, height)
